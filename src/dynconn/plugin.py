@@ -1,4 +1,4 @@
-"""All that the author of a method needs. docs/plugins.md walks through an example.
+"""All that the author of a method needs. docs/guides/own-method.md walks through an example.
 
 The names for a declaration load at once. The others load on first use, so that a declaration can
 import from here without waiting for NumPy.

@@ -45,7 +45,7 @@ class Timeline:
 
 def timed_methods(job: Job) -> list[Method]:
     """The chosen methods that have values over time, or failing that a change score."""
-    methods = [METHODS[name] for name in job.settings.tested_methods]
+    methods = map(job.settings.method, job.settings.tested_methods)
     return [method for method in methods if method.over_time or method.change_scores]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dynconn.core.contract import Size, Windowing
-from dynconn.core.registry import ANALYSES
 from dynconn.core.scans.windows import window_length, window_starts_in
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
@@ -54,9 +53,7 @@ def too_short(windows: Mapping[str, Windows], windowings: Mapping[str, Windowing
 def refuse_beyond_limits(
     scans: Mapping[str, Mapping[str, Windows]], regions: int, settings: Settings
 ) -> None:
-    for analysis in (
-        ANALYSES[name] for name in dict.fromkeys([*settings.methods, *settings.analyses])
-    ):
+    for analysis in map(settings.analysis, dict.fromkeys([*settings.methods, *settings.analyses])):
         if (method := analysis.builds_on or analysis.name) in settings.methods:
             count, name = max((len(found[method].starts), name) for name, found in scans.items())
             if refusal := analysis.limit(settings, Size(regions, count, name)):

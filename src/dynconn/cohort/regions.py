@@ -8,12 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from dynconn.cohort.inputs.labels import Label
-from dynconn.cohort.inputs.values import listing
 from dynconn.cohort.naming import match_labels, own_labels
 from dynconn.cohort.survey import Survey
 from dynconn.core.scans.alignment import ABSENT, are_positions, positions
 from dynconn.core.settings.model import Settings
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 from dynconn.numerics.arrays import Bools
 
 MIN_REGIONS = 3

@@ -5,9 +5,10 @@ through ``deferred_imports``.
 """
 
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,6 +64,23 @@ class Family:
     """The tested columns, with ``#`` for a number and ``*`` for any column."""
     reshape: Callable[["DataFrame"], "DataFrame"] | None = None
     """Turns the table, indexed by scan, into scans × features where it is not so already."""
+    is_by_method: bool = False
+    """Its features are named after methods, whose titles stand for ``*`` in a label."""
+
+    def measure(self, feature: str) -> Measure | None:
+        """The measure that a column of the table is, if it is tested."""
+        return measure_among(self.measures, feature)
+
+
+def measure_among(known: Mapping[str, Measure], name: str) -> Measure | None:
+    """The measure of this name, or of its form with ``#`` for each number, or else ``*``."""
+    if name in known:
+        return known[name]
+    if found := known.get(re.sub(r"\d+", "#", name)):
+        numbers = iter(re.findall(r"\d+", name))
+        return replace(found, label=re.sub("#", lambda _: next(numbers), found.label))
+    found = known.get("*")
+    return found and replace(found, label=found.label.replace("*", name))
 
 
 @dataclass(frozen=True)
@@ -244,3 +262,12 @@ class Method(Analysis):
     def is_given(self, settings: "Settings") -> bool:
         """Whether its model comes from a file, in place of being fitted to this cohort."""
         return bool(self.model_file(settings))
+
+    def value_names(self, count: int) -> list[str]:
+        """The names of its ``count`` values over time or, if it has none, of its change scores."""
+        numbered = count - len(self.over_time) + 1
+        return [
+            name.replace("#", str(number + 1))
+            for name in self.over_time or self.change_scores
+            for number in range(numbered if "#" in name else 1)
+        ]

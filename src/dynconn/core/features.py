@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from dynconn.core.contract import Family
-from dynconn.core.registry import METHODS, measure_of
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.results import Results
 
@@ -25,8 +24,8 @@ def features_in(results: Results, settings: Settings) -> Iterator[Features]:
     """Each tested family whose table is at hand and has features."""
     for name, (family, method) in settings.families.items():
         if results.has(family.table):
-            values = family_values(results, family)
-            is_primary = name == METHODS[method].summary and not METHODS[method].is_baseline
+            values, declared = family_values(results, family), settings.method(method)
+            is_primary = name == declared.summary and not declared.is_baseline
             if not values.columns.empty:
                 yield Features(name, method, values, is_primary)
 
@@ -34,4 +33,4 @@ def features_in(results: Results, settings: Settings) -> Iterator[Features]:
 def family_values(results: Results, family: Family) -> pd.DataFrame:
     table = results.table(family.table).set_index("scan")
     table = family.reshape(table) if family.reshape else table
-    return table[[column for column in table if measure_of(family, column)]]
+    return table[[column for column in table if family.measure(column)]]

@@ -3,9 +3,6 @@
 Use it to look a name up. To go through a run's analyses, use ``Settings.declared``.
 """
 
-import re
-from dataclasses import replace
-
 from dynconn.core.contract import Analysis, Family, Measure, Method
 
 #: In the order in which they are reported.
@@ -35,14 +32,7 @@ def is_plugin(analysis: Analysis) -> bool:
 
 def measure_of(family: Family, feature: str) -> Measure | None:
     """The measure that a column of the family's table is, with its numbers filled in."""
-    known = family.measures
-    if feature in known:
-        return known[feature]
-    if found := known.get(re.sub(r"\d+", "#", feature)):
-        numbers = iter(re.findall(r"\d+", feature))
-        return replace(found, label=re.sub("#", lambda _: next(numbers), found.label))
-    found = known.get("*")
-    return found and replace(found, label=found.label.replace("*", feature))
+    return family.measure(feature)
 
 
 def describe(family: str, feature: str) -> Measure:

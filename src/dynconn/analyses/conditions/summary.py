@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from dynconn.core.contract import Method
 from dynconn.statistics.regression import fdr
 
 #: Subject A helps to train the classifier for B, and B that for A, so their accuracies correlate.
@@ -52,3 +53,8 @@ def summarise(decoding: pd.DataFrame, boundaries: pd.DataFrame) -> pd.DataFrame:
         for (method, score), own in boundaries.groupby(["method", "score"], sort=False)
     ]
     return pd.DataFrame(rows).assign(q=fdr(np.array([row["p"] for row in rows], float)))
+
+
+def row_label(method: Method, score: object) -> str:
+    """What a row of the summary is called: by its change score, or else by its method."""
+    return method.change_scores.get(str(score), method.title)

@@ -52,6 +52,7 @@ ANALYSIS = Analysis(
             "synchrony/scans",
             _Agreements({"*": AGREEMENT}),
             _by_method,
+            is_by_method=True,
         )
     },
     steps=(

@@ -9,7 +9,8 @@ import numpy as np
 
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
 from dynconn.cohort.inputs.cells import read_cells
-from dynconn.cohort.inputs.values import listing, to_number
+from dynconn.cohort.inputs.values import to_number
+from dynconn.errors import listing
 from dynconn.numerics.arrays import Floats
 
 MOTION = ["trans_x", "trans_y", "trans_z", "rot_x", "rot_y", "rot_z"]

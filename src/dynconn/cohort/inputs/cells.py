@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dynconn.cohort.inputs.files import MAX_TABLE_BYTES, MEGABYTE, read_bytes, read_text, reading
-from dynconn.cohort.inputs.values import listing
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 MAX_ROWS = 200_000
 MAX_CELLS = 5_000_000

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise
 from urllib.parse import quote
@@ -23,8 +22,9 @@ from dynconn.cohort.inputs.files import (
 )
 from dynconn.cohort.inputs.records import KNOWN_COLUMNS, Columns, Record
 from dynconn.cohort.inputs.tables import exact_key
-from dynconn.cohort.inputs.values import heading_key, listing
+from dynconn.cohort.inputs.values import heading_key
 from dynconn.core.settings.images import ImagesSettings
+from dynconn.errors import listing, suggestion
 
 # File systems allow 255 bytes, and a result's name needs room for its endings.
 MAX_ENCODED_NAME = 200
@@ -165,8 +165,6 @@ def absent_column(setting: str, heading: str, columns: Columns) -> str:
             f"Choose one of {listing(parts)} or, if each is a visit's, give every scan its visit "
             "in a column `session`, spelled as these headings end."
         )
-    elif near := get_close_matches(heading, columns.headings, 1, cutoff=0.75):
-        remedy = f"Did you mean `{near[0]}`?"
     else:
-        remedy = f"Choose from: {listing(columns.headings)}."
+        remedy = suggestion(heading, columns.headings)
     return f"{start}, which is not in {' or '.join(list(columns.tables)[-2:])}. {remedy}"

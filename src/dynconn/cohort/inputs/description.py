@@ -13,10 +13,10 @@ from dynconn.cohort.inputs.problems import summarised
 from dynconn.cohort.inputs.records import KNOWN_COLUMNS, Columns, Record
 from dynconn.cohort.inputs.scan import Scan
 from dynconn.cohort.inputs.selection import Selection, select_by_column
-from dynconn.cohort.inputs.values import heading_key, listing
+from dynconn.cohort.inputs.values import heading_key
 from dynconn.cohort.inputs.variables import Variables
 from dynconn.core.settings.model import Settings
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 COVARIATES = ("site", "age", "sex", "mean_fd")
 #: Under these headings, numbers name categories.

@@ -8,9 +8,9 @@ from dynconn.cohort.inputs.checks import check_bytes
 from dynconn.cohort.inputs.problems import summarised
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.tables import Table, read_table
-from dynconn.cohort.inputs.values import heading_key, listing, to_number, without_unit
+from dynconn.cohort.inputs.values import heading_key, to_number, without_unit
 from dynconn.cohort.inputs.variables import Variables
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 TIMES = ("onset", "duration")
 #: The units that a heading may give, as in ``Onset (s)``.

@@ -6,9 +6,8 @@ from dynconn.cohort.inputs.files import exists
 from dynconn.cohort.inputs.folders import abide
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.selection import select_by_column, wanted_values
-from dynconn.cohort.inputs.values import listing
 from dynconn.core.settings.model import Settings
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 
 def ensure_fetched(settings: Settings, url: str | None = None) -> None:

@@ -14,11 +14,10 @@ from dynconn.cohort.inputs.values import (
     heading_key,
     in_usual_spelling,
     is_missing,
-    listing,
     to_index,
     to_number,
 )
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 BACKGROUND = re.compile(
     r".*(background|unknown|unlabel|unassigned|medialwall|outside|clearlabel).*|none|null|bg|0|"

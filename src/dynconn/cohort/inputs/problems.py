@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from dynconn.cohort.inputs.values import listing
+from dynconn.errors import listing
 
 ROW = re.compile(r"(.*?), row (\d+)")
 #: Up to this many problems of one kind are shown in full.

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from dynconn.cohort.inputs.entities import ACQUISITION, RECONSTRUCTION, SYNONYMS, TEMPLATE
 from dynconn.cohort.inputs.records import Columns, Record
-from dynconn.cohort.inputs.values import category_key, is_missing, listing
-from dynconn.errors import InputError
+from dynconn.cohort.inputs.values import category_key, is_missing
+from dynconn.errors import InputError, listing
 
 Selection = Mapping[str, str | list[str]]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dynconn.cohort.inputs.cells import Row, read_rows, refuse_several_worksheets, worksheets
-from dynconn.cohort.inputs.values import heading_key, listing, without_unit
-from dynconn.errors import InputError
+from dynconn.cohort.inputs.values import heading_key, without_unit
+from dynconn.errors import InputError, listing
 
 MAX_TITLE_ROWS = 30
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
 
+from dynconn.errors import listing as listing
+
 #: With what SPSS and MATLAB write, Excel's #N/A in other languages, and the .a to .z of Stata.
 MISSING = frozenset({
     "", "n/a", "na", "n.a.", "nan", "-nan", "null", "<na>", "-", "–", ".", "._", "\\n",
@@ -97,10 +99,3 @@ def category_key(cell: str) -> str | float:
         return number
     visible = "".join(c for c in cell if unicodedata.category(c) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split()).rstrip(".")
-
-
-def listing(names: Iterable[str], most: int = 12) -> str:
-    """Names for a message, cut short when there are many."""
-    every = [name[:60] for name in names]
-    rest = f" and {len(every) - most} more" if len(every) > most else ""
-    return ", ".join(every[:most]) + rest

@@ -15,10 +15,10 @@ from dynconn.cohort.inputs.values import (
     doubtful_point,
     in_usual_spelling,
     is_missing,
-    listing,
     looks_numeric,
     to_number,
 )
+from dynconn.errors import listing
 
 MIN_TR, MAX_TR = 0.05, 10
 SEXES = {"m": "M", "male": "M", "man": "M", "f": "F", "female": "F", "woman": "F"}

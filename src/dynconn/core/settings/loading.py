@@ -1,6 +1,5 @@
 """From a user's configuration to checked settings."""
 
-import difflib
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,10 +9,7 @@ from dynconn.core.plugins import load_plugins
 from dynconn.core.settings.model import Settings, settings_class
 from dynconn.core.settings.recorded import with_earlier_settings
 from dynconn.core.settings.variants import Variant
-from dynconn.errors import InputError
-
-#: How alike two words must be, from 0 to 1, for one to be suggested for the other.
-NEAR_MISS = 0.7
+from dynconn.errors import InputError, did_you_mean
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
@@ -82,13 +78,9 @@ def _explain(detail: Mapping[str, Any], known: list[str]) -> tuple[str, str]:
 
 def _suggestion(name: str, known: list[str]) -> str:
     """A known name that is nearly the given one. The right word under a wrong heading counts."""
-
-    def alike(first: str, second: str) -> float:
-        return difflib.SequenceMatcher(None, first, second).ratio()
-
     word = name.lower().rpartition(".")[2]
-    nearest = max(known, key=lambda k: alike(name.lower(), k) + 2 * alike(word, k.split(".")[-1]))
-    own = nearest.split(".")[-1]
-    if alike(word, own) >= NEAR_MISS or word in own.split("_"):
-        return f"Did you mean `{nearest}`?"
-    return "`dynconn init` writes a config that lists every setting."
+    words = {setting: setting.rpartition(".")[2] for setting in known}
+    alike = [k for k, own in words.items() if word in own.split("_") or did_you_mean(word, [own])]
+    return (
+        did_you_mean(name, alike, 0) or "`dynconn init` writes a config that lists every setting."
+    )

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, PositiveInt, create_model, field_validator, model_validator
 
-from dynconn.core.contract import Analysis, Family, Method
-from dynconn.core.registry import BUILT_IN
+from dynconn.core.contract import Analysis, Family, Measure, Method, measure_among
+from dynconn.core.registry import BUILT_IN, is_plugin
 from dynconn.core.settings.cohort import CohortSettings, SimulationSettings
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
 from dynconn.core.settings.inputs import InputSettings
@@ -128,6 +128,35 @@ class Settings(InputSettings):
     @property
     def declared_methods(self) -> dict[str, Method]:
         return {name: each for name, each in self.declared.items() if isinstance(each, Method)}
+
+    def analysis(self, name: str) -> Analysis:
+        """A built-in analysis, or one of this run's plugins."""
+        (found,) = (each for each in self.DECLARED if each.name == name)
+        # By way of `declared`, a job that looks up a plugin comes to depend on its code.
+        return self.declared[name] if is_plugin(found) else found
+
+    def method(self, name: str) -> Method:
+        method = self.analysis(name)
+        assert isinstance(method, Method)
+        return method
+
+    def title(self, name: str) -> str:
+        """What the report calls an analysis."""
+        return self.analysis(name).title
+
+    def value_label(self, method: str, name: str) -> str:
+        """The label of one of a method's ``value_names``."""
+        own = self.method(method)
+        measure = measure_among(own.over_time, name)
+        return measure.label if measure else own.change_scores.get(name, name)
+
+    def describe(self, family: str, feature: str) -> Measure:
+        """A tested feature in words; just its name where nothing is declared."""
+        for owner in (each for each in self.DECLARED if family in each.families):
+            own = self.analysis(owner.name).families[family]
+            is_title = own.is_by_method and feature in self.declared
+            return own.measure(self.title(feature) if is_title else feature) or Measure(feature)
+        return Measure(feature)
 
     @property
     def tested_methods(self) -> list[str]:

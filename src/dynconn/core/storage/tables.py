@@ -1,7 +1,7 @@
 """Result tables: tidy TSV, each with a JSON sidecar that describes it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from gzip import GzipFile
 from itertools import chain
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pydantic import ConfigDict, TypeAdapter
 
+from dynconn.core.contract import Analysis
 from dynconn.core.storage.catalogue import entry_for
 from dynconn.core.storage.files import FORMAT_VERSION
 
@@ -27,8 +28,16 @@ def described_columns(table: str) -> list[str]:
     return list(entry_for(table)["columns"])
 
 
-def describe_table(name: str, table: pd.DataFrame) -> dict[str, Any]:
-    """The start of a table's sidecar."""
+def as_described(name: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """The parts as one table with its described columns, even if there are no parts."""
+    whole = pd.concat([pd.DataFrame(), *parts], ignore_index=True)
+    return whole.reindex(columns=described_columns(name))
+
+
+def describe_table(
+    name: str, table: pd.DataFrame, declared: Sequence[Analysis] = ()
+) -> dict[str, Any]:
+    """The start of a table's sidecar. ``declared`` holds the plugin whose table it may be."""
     entry, texts = entry_for(name), _text_columns(table)
     columns = {column: _describe(column, entry, column in texts) for column in table.columns}
     return {

@@ -19,8 +19,7 @@ from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series.arrays import as_table, own_part
 from dynconn.cohort.inputs.series.conn import CONN_VARIABLES, read_conn
 from dynconn.cohort.inputs.series.grid import Grid, check_size
-from dynconn.cohort.inputs.values import listing
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 NUMBERS = ("double", "single", "int16", "int32", "int64", "uint16", "uint32", "uint64")
 MAX_COHORT_VALUES = 50_000_000

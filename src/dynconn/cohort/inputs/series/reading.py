@@ -23,8 +23,8 @@ from dynconn.cohort.inputs.series.margins import split_margins, without_counter_
 from dynconn.cohort.inputs.series.orientation import TIME_ACROSS, TIME_DOWN, find_layout
 from dynconn.cohort.inputs.series.seams import refuse_joined_runs
 from dynconn.cohort.inputs.series.text import read_text_grid, read_workbook_grid
-from dynconn.cohort.inputs.values import listing, without_hash
-from dynconn.errors import InputError
+from dynconn.cohort.inputs.values import without_hash
+from dynconn.errors import InputError, listing
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.connectivity.windows import require_frames_in_rows
 
