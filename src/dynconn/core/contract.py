@@ -242,6 +242,9 @@ class Method(Analysis):
     """The family of its edge-by-edge tests."""
     edge_maps: Callable[["ScanSeries", Courses, Model, "Settings"], "Floats"] | None = None
     """A scan's maps × edges, for those tests."""
+    maps_are_by_edge: bool = False
+    """Given the courses, an edge's values depend on its own two regions alone. ``edge_maps`` may
+    then be handed a scan with only some of its regions, so a large cohort's tests can be split."""
     state_count: Callable[["Settings"], int | None] | None = None
     """How many states it will have, or None if only fitting tells."""
     state_maps: Callable[[Model], "Floats"] | None = None
