@@ -11,7 +11,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from dynconn.core.features import features_in
-from dynconn.core.registry import describe
 from dynconn.figures.groups import EVERYONE, Groups
 from dynconn.figures.marks import offsets
 from dynconn.figures.style import (
@@ -74,7 +73,7 @@ def draw_summaries(study: "Study") -> Figure:
     figure, axes = panels(len(shown), columns, height=1.75)
     plotted: dict[str, dict[str, pd.Series]] = {variable: {} for variable in designs}
     for ax, (variable, family, feature) in zip(axes, shown, strict=True):
-        design, measure = designs[variable], describe(family, feature)
+        design, measure = designs[variable], study.settings.describe(family, feature)
         values = design.scans.assign(y=measures[family, feature]).dropna()
         points = values.groupby(["subject", "hue", "x"])["y"].mean()
         plotted[variable][f"{family}.{feature}"] = points

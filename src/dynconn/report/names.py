@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from dynconn.core.contract import Analysis, Measure, Method
-from dynconn.core.registry import measure_of
 from dynconn.core.study import Study
 from dynconn.report.claims import WordedContrast
 
@@ -82,8 +81,7 @@ class Names:
         """A tested feature in words; just its name where nothing is declared."""
         if family in self._labels and family not in self._analyses:
             return Measure(re.sub(r"^(?:(state \d+): )?(.*)", _edge, feature, count=1))
-        analysis = self.analysis_of(family)
-        return (analysis and measure_of(analysis.families[family], feature)) or Measure(feature)
+        return self.study.settings.describe(family, feature)
 
 
 def _edge(name: re.Match[str]) -> str:

@@ -4,6 +4,8 @@ import platform
 from collections.abc import Iterable, Iterator
 from importlib.metadata import distributions
 from itertools import islice
+from pathlib import PurePath
+from typing import Any
 
 import yaml
 
@@ -59,7 +61,7 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
     versions |= {
         name: each.version for name in LIBRARIES for each in islice(distributions(name=name), 1)
     }
-    config = study.settings.model_dump(mode="json")
+    config = _without_folders(study.settings.model_dump(mode="json"))
     yield Folded(
         "Versions and settings",
         [
@@ -67,6 +69,16 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
             Verbatim(yaml.safe_dump(config, sort_keys=False, allow_unicode=True)),
         ],
     )
+
+
+def _without_folders(setting: Any) -> Any:
+    """A report is sent to others, so it names a file without the folders that lead to it."""
+    if isinstance(setting, dict):
+        return {name: _without_folders(value) for name, value in setting.items()}
+    if isinstance(setting, list):
+        return [_without_folders(value) for value in setting]
+    is_path = isinstance(setting, str) and setting.startswith(("/", "../", "~/"))
+    return f"…/{PurePath(setting).name}" if is_path else setting
 
 
 def methods_text(study: Study, findings: Findings) -> list[str]:

@@ -15,7 +15,6 @@ import numpy as np
 from dynconn.analyses.checks import CLOSE, FINDINGS
 from dynconn.core.contract import Courses, Method, Model
 from dynconn.core.job import Job
-from dynconn.core.registry import METHODS
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.steps import SELECTION
 from dynconn.core.storage.batches import Fields
@@ -39,7 +38,7 @@ def draw_for_close_verdicts(job: Job) -> None:
 def _measured_scans(job: Job, further: str) -> Iterator[tuple[str, Fields]]:
     """For each scan and method: each family's draws × features, and draws × artefact excesses."""
     plan: Plan = job.results.metadata(f"work/{further}")
-    models = {name: published_model(job.results, METHODS[name]) for name in plan}
+    models = {name: published_model(job.results, job.settings.method(name)) for name in plan}
     for versions in zip(*(job.scans(method=name) for name in plan), strict=True):
         found: Fields = {}
         # Methods that read the same frames of the scan share its surrogates.
@@ -52,7 +51,7 @@ def _measured_scans(job: Job, further: str) -> Iterator[tuple[str, Fields]]:
 def _measured(job: Job, scan: ScanSeries, plan: Plan, models: Mapping[str, Model]) -> Fields:
     draws = {name: range(own["first"], own["stop"]) for name, own in plan.items()}
     drawn = {
-        name: DrawnFeatures(job, METHODS[name], models[name], own["families"])
+        name: DrawnFeatures(job, job.settings.method(name), models[name], own["families"])
         for name, own in plan.items()
     }
     indices, excess = np.array([*artefact_indices(scan.values, scan.tr).values()]), {}

@@ -7,8 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dynconn.analyses.conditions.names import row_label, value_label
-from dynconn.core.registry import METHODS
+from dynconn.analyses.conditions.summary import row_label
 from dynconn.figures.marks import forest, key, name_rows, shade_rows
 from dynconn.figures.style import (
     BLUE,
@@ -45,7 +44,7 @@ def conditions(study: "Study") -> Figure:
     for ax, (measure, rows) in zip(axes, parts.items(), strict=True):
         title, label, source = PANELS[measure]
         each = study.table(f"conditions/{source}").query("series == 'observed'")
-        _draw_summary(ax, rows, each, measure)
+        _draw_summary(study, ax, rows, each, measure)
         names = each.filter(["method", "score", "subject", "scan"])
         dots.append(names.assign(measure=measure, observed=each[measure]))
         ax.set(title=title, xlabel=label, xlim=(-0.02, 1.02))
@@ -68,7 +67,9 @@ def conditions(study: "Study") -> Figure:
     )
 
 
-def _draw_summary(ax: Axes, rows: pd.DataFrame, each: pd.DataFrame, measure: str) -> None:
+def _draw_summary(
+    study: "Study", ax: Axes, rows: pd.DataFrame, each: pd.DataFrame, measure: str
+) -> None:
     places = np.arange(len(rows))
     shade_rows(ax, len(rows))
     for place, row in enumerate(rows.itertuples()):
@@ -79,7 +80,11 @@ def _draw_summary(ax: Axes, rows: pd.DataFrame, each: pd.DataFrame, measure: str
         ax.plot([row.chance] * 2, [place - 0.5, place + 0.5], "--", color=GREY, lw=0.6)
     forest(ax, rows, "observed", places, color=BLUE, ms=4)
     ax.plot(rows["phase"], places, "x", color=VERMILION, ms=4, zorder=3)
-    name_rows(ax, [row_label(row.method, row.score) for row in rows.itertuples()], 24)
+    name_rows(
+        ax,
+        [row_label(study.settings.method(row.method), row.score) for row in rows.itertuples()],
+        24,
+    )
 
 
 def condition_values(study: "Study") -> Figure:
@@ -102,10 +107,14 @@ def condition_values(study: "Study") -> Figure:
         whole = own[own["contrast"] == "trial_type"] if own["contrast"].nunique() > 1 else own
         differing = set(whole.loc[whole["q"] < SIGNIFICANT, "feature"])
         has_stars |= not differing.isdisjoint(means.index)
-        name_rows(ax, [value_label(method, f) + " *" * (f in differing) for f in means.index], 40)
+        name_rows(
+            ax,
+            [study.settings.value_label(method, f) + " *" * (f in differing) for f in means.index],
+            40,
+        )
         labels = [wrap(name, 16, lines=1) for name in names]
         ax.set_xticks(range(len(names)), labels, rotation=40, rotation_mode="xtick")
-        ax.set_title(wrap(METHODS[method].title))
+        ax.set_title(wrap(study.settings.title(method)))
     figure.colorbar(image, ax=axes, label="Departure (SD)", aspect=40)
     is_cut = values.groupby("method")["feature"].nunique().max() > MAX_VALUES
     shown = pd.concat(by_method, names=["method", "feature"]).rename_axis(columns="condition")

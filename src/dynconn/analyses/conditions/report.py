@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from dynconn.analyses.conditions.names import row_label, value_label
 from dynconn.analyses.conditions.settings import ConditionsSettings
+from dynconn.analyses.conditions.summary import row_label
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, code
 from dynconn.core.formatting import count, decimals, listed, number, percent, probability
-from dynconn.core.registry import METHODS
 from dynconn.statistics import SIGNIFICANT
 
 if TYPE_CHECKING:
@@ -30,7 +29,9 @@ def section(study: "Study") -> Iterator[Block]:
     yield from map(Paragraph, results_text(study))
     yield Figure("conditions")
     summary = study.table("conditions/summary")
-    summary["method"] = [row_label(row.method, row.score) for row in summary.itertuples()]
+    summary["method"] = [
+        row_label(study.settings.method(row.method), row.score) for row in summary.itertuples()
+    ]
     summary["measure"] = summary["measure"].map({"accuracy": "Accuracy", "auroc": "AUROC"})
     headings = {"measure": "Measure", "method": "Of", "observed": "Scans"}
     headings |= {"observed_low": "95% from", "observed_high": "to", "phase": "Surrogates"}
@@ -38,7 +39,9 @@ def section(study: "Study") -> Iterator[Block]:
     yield Table("Each method against the conditions", "conditions/summary", summary, headings)
     yield Figure("condition_values")
     tests = study.table("conditions/tests")
-    tests["feature"] = [value_label(row.method, row.feature) for row in tests.itertuples()]
+    tests["feature"] = [
+        study.settings.value_label(row.method, row.feature) for row in tests.itertuples()
+    ]
     table = Table("Tests between conditions", "conditions/tests", tests)
     yield Folded("Tests between conditions, on the scans and on their surrogates", [table])
 
@@ -56,11 +59,11 @@ def _notices(study: "Study") -> Iterator[str]:
     for method, seen in _conditions_seen(study).items():
         if len(seen) > 1 and (unseen := sorted(known - seen)):
             yield (
-                f"{METHODS[method].title}: no window lies wholly in {listed(unseen, 'or')}, so "
-                "this method chooses among fewer conditions, and has a higher chance level."
+                f"{study.settings.title(method)}: no window lies wholly in {listed(unseen, 'or')}, "
+                "so this method chooses among fewer conditions, and has a higher chance level."
             )
     for name, reasons in study.metadata("conditions/tests")["refused"].items():
-        yield f"{METHODS[name].title}: not every test could be made. {' '.join(reasons)}"
+        yield f"{study.settings.title(name)}: not every test could be made. {' '.join(reasons)}"
 
 
 def _conditions_seen(study: "Study") -> dict[str, set[str]]:
@@ -76,14 +79,14 @@ def _conditions_seen(study: "Study") -> dict[str, set[str]]:
 def _not_decoded(study: "Study") -> Iterator[str]:
     decoded = set(study.table("conditions/decoding")["method"])
     seen = {name: own for name, own in _conditions_seen(study).items() if name not in decoded}
-    if too_long := [METHODS[name].title for name, own in seen.items() if len(own) < 2]:
+    if too_long := [study.settings.title(name) for name, own in seen.items() if len(own) < 2]:
         blocks = study.table("conditions/schedule")
         seconds = (blocks["end"] - blocks["start"]).median()
         yield (
             f"The conditions could not be decoded from {listed(too_long)}, whose windows do not "
             f"fit into the blocks (median {number(seconds)} s)."
         )
-    if unshared := [METHODS[name].title for name, own in seen.items() if len(own) > 1]:
+    if unshared := [study.settings.title(name) for name, own in seen.items() if len(own) > 1]:
         yield (
             f"The conditions could not be decoded from {listed(unshared)}, since too few subjects "
             "share them to train a classifier."
@@ -101,8 +104,8 @@ def results_text(study: "Study") -> Iterator[str]:
         best: Any = next(passed.itertuples())
         yield (
             f"Compared with both chance and surrogates, {len(passed)} of {count(len(rows), noun)} "
-            f"{task}; the highest {name} was "
-            f"{shown(best.observed)} ({row_label(best.method, best.score)}; surrogates "
+            f"{task}; the highest {name} was {shown(best.observed)} "
+            f"({row_label(study.settings.method(best.method), best.score)}; surrogates "
             f"{shown(best.phase)}, chance {shown(best.chance)}, {probability('q', best.q)})."
         )
     yield from _not_decoded(study)

@@ -4,7 +4,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dynconn.analyses.discovery.steps import KEYS, primary_rows
-from dynconn.core.registry import describe
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, forest, name_rows
 from dynconn.figures.style import BLUE, GREY, described, footnote, notice, panels, wrap
@@ -29,7 +28,7 @@ def replication(study: Study) -> Figure:
             forest(ax, pd.DataFrame([row]), f"{cohort}_effect", [place], color=colour, fmt=marker)
         chance_line(ax, vertical=True)
         name_rows(ax, [label for label, _, _ in COHORTS.values()])
-        measure = describe(row["family"], row["feature"])
+        measure = study.settings.describe(row["family"], row["feature"])
         ax.set_title(f"{wrap(measure.label, 36, 1)}\n{wrap(row['contrast'], 36, 1)}")
         ax.set_xlabel("Adjusted effect" + f" ({measure.unit})" * bool(measure.unit))
         ax.tick_params(labelleft=number % 3 == 0)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from dynconn.core.registry import METHODS, describe
 from dynconn.figures.contrasts import (
     NO_TESTS,
     clearest,
@@ -156,13 +155,15 @@ def _effects(study: "Study", table: str) -> pd.DataFrame:
     Where two methods have a measure of the same name, it is given after its method's title.
     """
     tests = in_asked_order(study, with_effect(study.table(table)))
-    summaries = tests["method"].map({name: each.summary for name, each in METHODS.items()})
+    summaries = tests["method"].map(
+        {name: each.summary for name, each in study.settings.declared_methods.items()}
+    )
     families = tests.get("family", summaries)
     features = list(zip(tests["method"], families, tests["feature"], strict=True))
-    labels = {each: describe(*each[1:]).label for each in dict.fromkeys(features)}
+    labels = {each: study.settings.describe(*each[1:]).label for each in dict.fromkeys(features)}
     used = list(labels.values())
     names = {
-        each: label if used.count(label) == 1 else f"{METHODS[each[0]].title}: {label}"
+        each: label if used.count(label) == 1 else f"{study.settings.title(each[0])}: {label}"
         for each, label in labels.items()
     }
     return tests.assign(measure=[names[each] for each in features])

@@ -6,8 +6,6 @@ from matplotlib.figure import Figure
 
 from dynconn.analyses.regressors.names import regressor_label
 from dynconn.analyses.shift_figures import SHIFTS, draw_against_shifts
-from dynconn.analyses.timelines import label_of
-from dynconn.core.registry import METHODS
 from dynconn.figures.style import described, notice
 
 if TYPE_CHECKING:
@@ -20,7 +18,7 @@ def regressors(study: "Study") -> Figure:
     rows = study.table("regressors/summary").dropna(subset="r")
     if rows.empty:
         return notice(NOTHING)
-    rows["name"] = [METHODS[name].title for name in rows["method"]]
+    rows["name"] = [study.settings.title(name) for name in rows["method"]]
     rows["regressor"] = rows["regressor"].map(regressor_label)
     return described(
         *draw_against_shifts(rows, "regressor", "r", "Held-out correlation (r)"),
@@ -35,7 +33,7 @@ def regressor_values(study: "Study") -> Figure:
     rows = study.table("regressors/values").dropna(subset="r")
     if rows.empty:
         return notice(NOTHING)
-    rows["name"] = list(map(label_of, rows["method"], rows["value"]))
+    rows["name"] = list(map(study.settings.value_label, rows["method"], rows["value"]))
     rows["regressor"] = rows["regressor"].map(regressor_label)
     return described(
         *draw_against_shifts(rows, "regressor", "r", "Correlation (r)"),

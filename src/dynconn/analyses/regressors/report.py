@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from dynconn.analyses.regressors.names import regressor_label
-from dynconn.analyses.timelines import MARGIN_SECONDS, label_of
+from dynconn.analyses.timelines import MARGIN_SECONDS
 from dynconn.cohort.regressors import DISPLACEMENT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table
 from dynconn.core.formatting import count, decimals, in_sentence, listed, probability
-from dynconn.core.registry import METHODS
 from dynconn.core.study import Study
 from dynconn.statistics import SIGNIFICANT
 
@@ -48,8 +47,9 @@ def _sentences(study: Study) -> Iterator[tuple[str, bool, str]]:
             sentence = (
                 f"Within the scans of {people}, the values of {len(passed)} of "
                 f"{count(len(rows), 'method')} followed {name}, most closely those of "
-                f"{in_sentence(METHODS[best.method].title)} (held-out r = {decimals(best.r)}, "
-                f"chance {decimals(best.chance)}, {probability('q', best.q)})."
+                f"{in_sentence(study.settings.title(best.method))} "
+                f"(held-out r = {decimals(best.r)}, chance {decimals(best.chance)}, "
+                f"{probability('q', best.q)})."
             )
         yield str(regressor), len(passed) > 0, sentence
 
@@ -65,9 +65,9 @@ def section(study: Study) -> Iterator[Block]:
         )
     if not tested.any():
         return
-    values["value"] = list(map(label_of, values["method"], values["value"]))
+    values["value"] = list(map(study.settings.value_label, values["method"], values["value"]))
     for table in (summary, values):
-        table["method"] = [METHODS[name].title for name in table["method"]]
+        table["method"] = [study.settings.title(name) for name in table["method"]]
     yield Figure("regressors")
     yield Table("Each method against each regressor", "regressors/summary", summary, HEADINGS)
     yield Figure("regressor_values")

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from dynconn.analyses.robustness.comparing import followed_tests, variant_names
 from dynconn.analyses.robustness.following import CHANGED, KEYS, LEAST_MATCH
-from dynconn.core.registry import describe
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, interval, key, name_rows, shade_rows
 from dynconn.figures.style import (
@@ -46,7 +45,7 @@ def specification_curve(study: Study) -> Figure:
         for column, rows in enumerate(line):
             curve = figure.add_subplot(grid[2 * row, column])
             choices = figure.add_subplot(grid[2 * row + 1, column], sharex=curve)
-            _draw_curve(curve, choices, rows.sort_values("d"), names)
+            _draw_curve(study, curve, choices, rows.sort_values("d"), names)
             curve.set_ylabel("" if column else "Effect (d)")
             choices.tick_params(labelleft=not column)
     marks = {"Main run": key(VERMILION), "One setting changed": key(BLUE)}
@@ -82,7 +81,7 @@ def effect_by_state_count(study: Study) -> Figure:
     shown = curves[:MOST_PANELS]
     figure, axes = panels(len(shown), COLUMNS, height=2.0)
     for ax, rows in zip(axes, shown, strict=True):
-        _draw_counts(ax, rows)
+        _draw_counts(study, ax, rows)
     table = pd.concat(shown)
     is_lost = table["d"].isna().any()
     marks = {"Main run": key(VERMILION), "Another number of states": key(BLUE)}
@@ -104,7 +103,7 @@ def effect_by_state_count(study: Study) -> Figure:
     )
 
 
-def _draw_counts(ax: Axes, rows: pd.DataFrame) -> None:
+def _draw_counts(study: Study, ax: Axes, rows: pd.DataFrame) -> None:
     places, colours = np.arange(len(rows)), list(np.where(rows["is_main"], VERMILION, BLUE))
     ax.plot(places, rows["d"], color=GREY, lw=0.5)
     ax.vlines(places, rows["d_low"], rows["d_high"], colours, lw=0.8)
@@ -116,18 +115,20 @@ def _draw_counts(ax: Axes, rows: pd.DataFrame) -> None:
     below = np.where(rows["is_main"], "", likeness)
     labels = [f"{count:.0f}\n{r}" for count, r in zip(rows["states"], below, strict=True)]
     ax.set_xticks(places, labels)
-    ax.set(title=_title(rows), xlim=(-0.5, len(rows) - 0.5), ylabel="Effect (d)")
+    ax.set(title=_title(study, rows), xlim=(-0.5, len(rows) - 0.5), ylabel="Effect (d)")
     ax.set_xlabel("Number of states, and r")
 
 
-def _title(rows: pd.DataFrame) -> str:
+def _title(study: Study, rows: pd.DataFrame) -> str:
     first, fewest, most = rows.iloc[0], rows["subjects"].min(), rows["subjects"].max()
     subjects = f"{fewest:,.0f}" + f" to {most:,.0f}" * bool(most > fewest)
-    label = describe(first["family"], first["feature"]).label
+    label = study.settings.describe(first["family"], first["feature"]).label
     return f"{wrap(label, 34)}\n{wrap(first['contrast'], 22, 1)}, n = {subjects}"
 
 
-def _draw_curve(curve: Axes, choices: Axes, rows: pd.DataFrame, names: list[str]) -> None:
+def _draw_curve(
+    study: Study, curve: Axes, choices: Axes, rows: pd.DataFrame, names: list[str]
+) -> None:
     places = np.arange(len(rows))
     colours = np.where(rows["is_main"], VERMILION, BLUE)
     below, above = interval(rows, "d")
@@ -135,7 +136,7 @@ def _draw_curve(curve: Axes, choices: Axes, rows: pd.DataFrame, names: list[str]
     fills = np.where(rows["is_clear"], colours, "white")
     curve.scatter(places, rows["d"], 14, fills, edgecolors=list(colours), lw=0.8, zorder=3)
     chance_line(curve)
-    curve.set(title=_title(rows), xticks=[])
+    curve.set(title=_title(study, rows), xticks=[])
     curve.set_xlim(-0.6, len(rows) - 0.4)
     shade_rows(choices, len(names))
     choices.scatter(

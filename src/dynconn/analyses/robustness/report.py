@@ -14,7 +14,6 @@ from dynconn.analyses.robustness.comparing import (
 from dynconn.analyses.robustness.following import CHANGED, LEAST_MATCH
 from dynconn.core.blocks import Block, Figure, Folded, Table, cite, code, see_figure
 from dynconn.core.formatting import count, in_sentence, listed
-from dynconn.core.registry import describe
 from dynconn.core.settings.variants import variants_of
 from dynconn.core.study import Study
 
@@ -70,7 +69,7 @@ def results_text(study: Study) -> Iterator[str]:
     # The top of the page has room for few sentences, so a reversal comes first.
     findings = findings.sort_values(["reversed", "q_primary"], ascending=[False, True])
     for row in findings[:MOST_NAMED].to_dict("records"):
-        yield _fate(row)
+        yield _fate(study, row)
     if len(rest := findings[MOST_NAMED:]):
         held = (rest["significant"] == rest["changed"]) & (rest["changed"] > 0)
         yield (
@@ -104,8 +103,8 @@ def _coverage(tests: pd.DataFrame) -> str:
     )
 
 
-def _fate(row: dict[Any, Any]) -> str:
-    label = in_sentence(describe(row["family"], row["feature"]).label)
+def _fate(study: Study, row: dict[Any, Any]) -> str:
+    label = in_sentence(study.settings.describe(row["family"], row["feature"]).label)
     parts = []
     if row["changed"]:
         settings = count(row["changed"], "setting")

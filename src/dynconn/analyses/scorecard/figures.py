@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
-from dynconn.core.registry import METHODS, describe
 from dynconn.core.storage.tables import described_columns
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, name_rows, shade_rows
@@ -46,7 +45,8 @@ def scorecard(study: Study) -> Figure:
         card["static_r"] = card["surrogate_r"]
     card = card.reindex(columns=described_columns("statistics/scorecard"))
     card["label"] = [
-        describe(METHODS[row.method].summary, row.feature).label for row in card.itertuples()
+        study.settings.describe(study.settings.method(row.method).summary, row.feature).label
+        for row in card.itertuples()
     ]
     # A method's numbered states share a row, or many methods would fill a page.
     card["label"] = card["label"].str.replace(r" \d+$", " (each)", regex=True)
@@ -61,7 +61,7 @@ def scorecard(study: Study) -> Figure:
         ax.scatter(card[check], places, 14, card["method"].map(by_method), lw=0, zorder=3)
         ax.set_title(CHECKS[check][0], fontsize="small" if len(checks) > 6 else None)
     name_rows(axes[0, 0], list(rows["label"]), width=34 if len(checks) < 7 else 26)
-    titles = {METHODS[name].title: colour for name, colour in by_method.items()}
+    titles = {study.settings.title(name): colour for name, colour in by_method.items()}
     legend(figure, titles | {"Within chance": PALE})
     return described(
         figure,

@@ -9,7 +9,6 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from dynconn.analyses.shift_figures import SHIFTS, draw_against_shifts
-from dynconn.core.registry import METHODS
 from dynconn.figures.marks import chance_line, key
 from dynconn.figures.style import (
     BLUE,
@@ -37,7 +36,7 @@ def synchrony(study: "Study") -> Figure:
     summary = study.table("synchrony/summary").dropna(subset="agreement")
     if summary.empty:
         return notice(NOTHING)
-    rows = summary.assign(name=[METHODS[name].title for name in summary["method"]])
+    rows = summary.assign(name=[study.settings.title(name) for name in summary["method"]])
     figure, shown = draw_against_shifts(
         rows, "stimulus", "agreement", "Agreement between people (r)"
     )
@@ -69,7 +68,7 @@ def synchrony_moments(study: "Study") -> Figure:
         above = rows[(rows["p"] < SIGNIFICANT) & ((stimulus, method) in with_moments)]
         ax.plot(above["seconds"], above["agreement"], "o", color=VERMILION, ms=1.5, mew=0)
         chance_line(ax)
-    _label(axes, stimuli, methods)
+    _label(study, axes, stimuli, methods)
     figure.supylabel("Agreement")
     legend(figure, {"Agreement": key(BLUE, "", "-"), "Threshold": key(GREY, "", ":")})
     footnote(figure, remark)
@@ -97,7 +96,7 @@ def synchrony_states(study: "Study") -> Figure:
     for (stimulus, method), rows in states.groupby(["stimulus", "method"]):
         ax = axes[methods.index(method), stimuli.index(stimulus)]
         _draw_stretches(ax, rows, [shades[str(int(state))] for state in rows["state"]])
-    _label(axes, stimuli, methods)
+    _label(study, axes, stimuli, methods)
     legend(figure, {f"State {n}": c for n, c in shades.items() if len(shades) <= MAX_KEYED_STATES})
     drawn, scans = states["scan"].nunique(), study.roster["stimulus"].isin(stimuli).sum()
     footnote(
@@ -128,9 +127,9 @@ def _draw_stretches(ax: Axes, rows: pd.DataFrame, shades: list[str]) -> None:
     ax.set(xlim=(0, x.max()), ylim=(places.max() + 1, 0), yticks=[])
 
 
-def _label(axes: np.ndarray, stimuli: list[str], methods: list[str]) -> None:
+def _label(study: "Study", axes: np.ndarray, stimuli: list[str], methods: list[str]) -> None:
     for ax, method in zip(axes[:, 0], methods, strict=True):
-        ax.set_ylabel(wrap(METHODS[method].title, 18))
+        ax.set_ylabel(wrap(study.settings.title(method), 18))
     for top, bottom, stimulus in zip(axes[0], axes[-1], stimuli, strict=True):
         top.set_title(wrap(stimulus, 50, 1))
         bottom.set_xlabel("Time (s)")

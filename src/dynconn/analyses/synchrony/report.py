@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from dynconn.analyses.timelines import MARGIN_SECONDS, label_of
+from dynconn.analyses.timelines import MARGIN_SECONDS
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, cite
 from dynconn.core.formatting import count, decimals, in_sentence, listed, percent, probability
-from dynconn.core.registry import METHODS
 from dynconn.core.study import Study
 from dynconn.statistics import SIGNIFICANT
 
@@ -41,8 +40,9 @@ def findings(study: Study) -> Iterator[str]:
         yield (
             f"During {stimulus}, {people} agreed over time more than by chance under "
             f"{len(passed)} of {count(len(rows), 'method')}, most under "
-            f"{in_sentence(METHODS[best.method].title)} (mean r = {decimals(best.agreement)}, "
-            f"chance {decimals(best.chance)}, {probability('q', best.q)})."
+            f"{in_sentence(study.settings.title(best.method))} "
+            f"(mean r = {decimals(best.agreement)}, chance {decimals(best.chance)}, "
+            f"{probability('q', best.q)})."
         )
     if others := list(stimuli[MAX_SENTENCES:]):
         agreeing = summary.loc[summary["stimulus"].isin(others) & (summary["q"] < SIGNIFICANT)]
@@ -58,8 +58,8 @@ def results_text(study: Study) -> Iterator[str]:
     for row in summary[summary["q"] < SIGNIFICANT].nlargest(1, "agreement").itertuples():
         best: Any = row
         yield (
-            f"Under {in_sentence(METHODS[best.method].title)}, two people were in the same state "
-            f"for {percent(best.same_state)} of {best.stimulus}, against "
+            f"Under {in_sentence(study.settings.title(best.method))}, two people were in the "
+            f"same state for {percent(best.same_state)} of {best.stimulus}, against "
             f"{percent(best.same_state_chance)} by chance."
         )
 
@@ -72,21 +72,21 @@ def section(study: Study) -> Iterator[Block]:
     )
     yield from map(Notice, _notices(study))
     yield Figure("synchrony")
-    summary = _titled(study.table("synchrony/summary"))
+    summary = _titled(study, study.table("synchrony/summary"))
     yield Table("Agreement between people", "synchrony/summary", summary, HEADINGS)
     yield Figure("synchrony_states")
     yield Figure("synchrony_moments")
     values = study.table("synchrony/values")
-    values["value"] = list(map(label_of, values["method"], values["value"]))
+    values["value"] = list(map(study.settings.value_label, values["method"], values["value"]))
     tables = [
-        Table("Agreement in each value", "synchrony/values", _titled(values)),
-        Table("Moments", "synchrony/moments", _titled(study.table("synchrony/moments"))),
+        Table("Agreement in each value", "synchrony/values", _titled(study, values)),
+        Table("Moments", "synchrony/moments", _titled(study, study.table("synchrony/moments"))),
     ]
     yield Folded("Each value, and the moments of agreement", tables)
 
 
-def _titled(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(method=[METHODS[name].title for name in table["method"]])
+def _titled(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(method=[study.settings.title(name) for name in table["method"]])
 
 
 def _notices(study: Study) -> Iterator[str]:
@@ -95,7 +95,7 @@ def _notices(study: Study) -> Iterator[str]:
         yield f"Only one person had {', '.join(alone[:3])}{more}, so there is no one to agree with."
     unchanging = study.table("synchrony/summary").groupby("method")["unchanging_scans"].sum()
     if each := [
-        f"{count(n, 'scan')} under {in_sentence(METHODS[str(m)].title)}"
+        f"{count(n, 'scan')} under {in_sentence(study.settings.title(str(m)))}"
         for m, n in unchanging.items()
         if n
     ]:

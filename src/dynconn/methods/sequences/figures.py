@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from dynconn.core.anatomy import EdgeStates, RegionStates
-from dynconn.core.registry import METHODS
 from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.effects import Panel, draw_effects
 from dynconn.figures.groups import Groups
@@ -46,7 +45,7 @@ MAX_DRAWN_SCANS, MAX_WRITTEN_STATES = 100, 10
 
 def states_of(names: Sequenced, study: "Study") -> EdgeStates | RegionStates:
     """The states, to be drawn and to be described by name."""
-    maps = published_model(study, METHODS[names.method])[names.maps]
+    maps = published_model(study, study.settings.method(names.method))[names.maps]
     shares = study.table(names.result("metrics")).set_index("scan").filter(like="fraction_")
     unit = names.unit(study.settings)
     if names.made_of == "edges":

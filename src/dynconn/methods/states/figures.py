@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from dynconn.core.anatomy import EdgeStates
-from dynconn.core.registry import METHODS
 from dynconn.core.storage.tables import numbered
 from dynconn.figures.cells import draw_cells, draw_connectograms
 from dynconn.figures.contrasts import (
@@ -162,7 +161,10 @@ def density_differences(study: "Study") -> Figure:
 
 
 def meta_states(study: "Study") -> Figure:
-    measures, groups = METHODS["states"].families["meta_states"].measures, Groups.of(study)
+    measures, groups = (
+        study.settings.method("states").families["meta_states"].measures,
+        Groups.of(study),
+    )
     table = study.table("states/meta_states")[["scan", *measures]]
     figure, axes = panels(len(measures), height=2.0)
     for ax, (column, measure) in zip(axes, measures.items(), strict=True):
