@@ -18,8 +18,8 @@ from dynconn.core.settings.model import Settings
 
 CLUSTERS = 53
 TIMED_SCANS = 124
-#: The sizes of the thermodynamics paper's groups.
-NYU = {"ASD": 35, "control": 40}
+#: The sizes of the thermodynamics paper's groups, at its main site and its second.
+SIZES = {("NYU", "ASD"): 35, ("NYU", "control"): 40, ("UM_1", "ASD"): 15, ("UM_1", "control"): 15}
 
 
 def downloaded_scans(folder):
@@ -33,11 +33,14 @@ def downloaded_scans(folder):
 
 
 def write_200_regions(scans, folder):
-    """The people at NYU who moved least, and others at random to fill the timed cohort."""
-    at_nyu = scans.query("site == 'NYU'").sort_values("mean_fd")
-    nyu = pd.concat(at_nyu[at_nyu["group"] == group].head(count) for group, count in NYU.items())
-    others = scans.query("site != 'NYU'").sample(frac=1, random_state=0)
-    chosen = pd.concat([nyu, others]).head(TIMED_SCANS).sort_values("scan")
+    """The people at two sites who moved least, and others at random to fill the timed cohort."""
+    by_motion = scans.sort_values("mean_fd")
+    stillest = [
+        by_motion[(by_motion["site"] == site) & (by_motion["group"] == group)].head(count)
+        for (site, group), count in SIZES.items()
+    ]
+    others = scans[~scans["site"].isin([site for site, _ in SIZES])].sample(frac=1, random_state=0)
+    chosen = pd.concat([*stillest, others]).head(TIMED_SCANS).sort_values("scan")
     (folder / "cc200").mkdir(parents=True)
     for path in chosen["path"]:
         shutil.copy(path, folder / "cc200")
