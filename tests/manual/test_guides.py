@@ -1,6 +1,7 @@
 """What the guides tell a reader to type must work."""
 
 import runpy
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,17 @@ def test_the_guide_for_gift_users_has_the_presets_settings():
 def test_the_guides_plugin_passes_its_check(study_folder):
     (command,) = blocks(OWN_METHOD, "sh")
     run_in(study_folder, "sh", "-ec", command)
+
+
+def test_the_guides_figure_and_text_can_be_added(study_folder, tmp_path):
+    shutil.copytree(study_folder / "swing", tmp_path / "swing")
+    declaration = tmp_path / "swing/__init__.py"
+    imports = "from .report import section, swing_by_group\n    from .measures"
+    fields = 'figures={"swing_by_group": swing_by_group}, section=section, name='
+    text = declaration.read_text("utf-8").replace("from .measures", imports)
+    declaration.write_text(text.replace("name=", fields), encoding="utf-8")
+    (command,) = blocks(OWN_METHOD, "sh")
+    run_in(tmp_path, "sh", "-ec", command)
 
 
 def test_abide_is_laid_out_for_the_benchmarks(tmp_path):
