@@ -1,12 +1,13 @@
 """Dynamic brain connectivity: graph thermodynamics and overlapping states."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from dynconn.core.deferred import deferred_imports, load_on_first_use
 from dynconn.running.built_in import register_built_in
 from dynconn.version import __version__
 
-if TYPE_CHECKING:
+# Every cluster job parses the workflow, which must not wait for NumPy.
+with deferred_imports():
     from dynconn.core.study import Study, load
     from dynconn.methods.changes.points import find_changes
     from dynconn.methods.states.reconstruction import reconstruct_states
@@ -31,27 +32,11 @@ __all__ = [
     "windowed_connectivity",
 ]
 
-# Loaded on first use: every cluster job parses the workflow, which must not wait for NumPy.
-_MODULES = {
-    "Study": "core.study",
-    "analyse": "running.in_memory",
-    "check_method": "running.method_check",
-    "find_changes": "methods.changes.points",
-    "load": "core.study",
-    "compute_thermodynamics": "methods.thermodynamics.measures",
-    "constrained_ica": "numerics.ica.constrained",
-    "reconstruct_states": "methods.states.reconstruction",
-    "spectral_core_entropy": "methods.thermodynamics.entropy",
-    "windowed_connectivity": "numerics.connectivity.correlation",
-}
+# Hidden from mypy, which would otherwise accept any name.
+if not TYPE_CHECKING:
+    __getattr__ = load_on_first_use(globals())
 
 register_built_in()
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'dynconn' has no attribute {name!r}")
-    return getattr(import_module(f"dynconn.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -4,8 +4,7 @@ The names for a declaration load at once. The others load on first use, so that 
 import from here without waiting for NumPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dynconn.core.contract import (
     Courses,
@@ -19,13 +18,13 @@ from dynconn.core.contract import (
     Windowing,
     by_name,
 )
-from dynconn.core.deferred import deferred_imports
+from dynconn.core.deferred import deferred_imports, load_on_first_use
 from dynconn.core.settings.model import Settings
 from dynconn.core.settings.section import FileText, Section, Share
 from dynconn.core.steps import JobSize
 from dynconn.errors import InputError
 
-if TYPE_CHECKING:
+with deferred_imports():
     from dynconn.core.blocks import Block, Figure, Notice, Paragraph, Table, cite
     from dynconn.core.scans.loading import ScanSeries, read_selection
     from dynconn.core.settings.windows import WindowSettings
@@ -55,32 +54,6 @@ __all__ = [
     "scan_table", "stack_scans", "window_blocks", "window_frames", "write_edges",
 ]  # fmt: skip
 
-_ON_FIRST_USE = {
-    "core.scans.loading": ("ScanSeries", "read_selection"),
-    "core.storage.results": ("Results",),
-    "core.storage.tables": ("stack_scans",),
-    "core.study": ("Study",),
-    "figures.cells": ("draw_cells",),
-    "figures.groups": ("Groups",),
-    "figures.matrices": ("RegionOrder",),
-    "figures.style": ("described", "legend", "letter", "new_figure"),
-    "core.storage.edge_array": ("write_edges",),
-    "core.storage.scan_tables": ("cohort_mean", "scan_table"),
-    "core.settings.windows": ("WindowSettings",),
-    "numerics.arrays": ("Floats", "Ints"),
-    "numerics.compiled": ("kernel",),
-    "numerics.connectivity.correlation": ("window_blocks",),
-    "numerics.connectivity.domains": ("domain_means", "domain_pairs"),
-    "numerics.connectivity.scaling": ("fisher_z",),
-    "numerics.connectivity.windows": ("frames_in", "present_frames", "window_frames"),
-    "core.blocks": ("Block", "Figure", "Notice", "Paragraph", "Table", "cite"),
-}
-
 # Hidden from mypy, which would otherwise accept any name.
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        for module, names in _ON_FIRST_USE.items():
-            if name in names:
-                return getattr(import_module(f"dynconn.{module}"), name)
-        raise AttributeError(f"module 'dynconn.plugin' has no attribute {name!r}")
+    __getattr__ = load_on_first_use(globals())

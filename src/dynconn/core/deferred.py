@@ -7,25 +7,34 @@ these imports it can still name its real functions, which the type checker then 
 import builtins
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import resolve_name
 from types import SimpleNamespace
 from typing import Any
 
+from dynconn.errors import InputError
+
 #: For each declaration's package, the modules whose import it has put off.
 DEFERRED_MODULES: dict[str, set[str]] = defaultdict(set)
 
 
 class DeferredFunction:
-    def __init__(self, module: str, name: str) -> None:
-        self.__module__, self.__name__ = module, name
+    def __init__(self, module: str, name: str, declaration: dict[str, Any]) -> None:
+        self.__module__, self.__name__, self._declaration = module, name, declaration
+        self._function: Any = None
 
     def load(self) -> Any:
-        if self.__module__ not in sys.modules:
-            import_source(self.__module__)
-        return getattr(import_module(self.__module__), self.__name__)
+        if self._function is None:
+            package = self._declaration["__name__"]
+            if getattr(sys.modules.get(package), "__dict__", None) is not self._declaration:
+                raise InputError(
+                    f"The plugin {package} has been edited or replaced since this study was "
+                    "analysed. Analyse it again."
+                )
+            self._function = getattr(import_source(self.__module__), self.__name__)
+        return self._function
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         return self.load()(*arguments, **options)
@@ -42,13 +51,25 @@ def deferred_imports() -> Iterator[None]:
         _, functions, level = rest
         module = resolve_name("." * level + name, caller["__package__"])
         DEFERRED_MODULES[caller["__package__"]].add(module)
-        return SimpleNamespace(**{each: DeferredFunction(module, each) for each in functions})
+        return SimpleNamespace(**{n: DeferredFunction(module, n, caller) for n in functions})
 
     builtins.__import__ = deferred_import  # type: ignore[assignment]
     try:
         yield
     finally:
         builtins.__import__ = real_import
+
+
+def load_on_first_use(names: dict[str, Any]) -> Callable[[str], Any]:
+    """A module's ``__getattr__``, which gives the real object for each of its deferred imports."""
+    waiting = {n: names.pop(n) for n, own in list(names.items()) if type(own) is DeferredFunction}
+
+    def attribute(name: str) -> Any:
+        if name not in waiting:
+            raise AttributeError(f"module {names['__name__']!r} has no attribute {name!r}")
+        return waiting[name].load()
+
+    return attribute
 
 
 def import_source(module: str) -> Any:

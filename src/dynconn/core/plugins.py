@@ -1,5 +1,6 @@
 """Users' own methods: importing them, and describing them so that results open without them."""
 
+import fnmatch
 import hashlib
 import re
 import sys
@@ -16,7 +17,9 @@ from dynconn.core.contract import Analysis, Family, Measure, Method, Windowing
 from dynconn.core.deferred import import_source
 from dynconn.core.registry import ANALYSES, BUILT_IN, register, unregister
 from dynconn.core.settings.section import Section
-from dynconn.errors import InputError
+from dynconn.core.steps import GROUPS, courses_of, model_of
+from dynconn.core.storage.catalogue import entry_for
+from dynconn.errors import InputError, did_you_mean
 
 #: Beside a plugin's tables.
 DESCRIPTION = "method.json"
@@ -44,14 +47,17 @@ def load_plugins(entries: Iterable[str]) -> list[Method]:
         method = _import(entry)
         if method in methods:
             continue
-        if faults := list(faults_of_names(method, [*BUILT_IN, *methods])):
+        if faults := list(_faults_of_names(method, [*BUILT_IN, *methods])):
             raise InputError(*(f"Plugin {entry}: {fault}" for fault in faults))
         register(method)
         methods.append(method)
+    for method in methods:
+        if faults := list(_unknown_results(method, [*BUILT_IN, *methods])):
+            raise InputError(*(f"Plugin {method.name}: {fault}" for fault in faults))
     return methods
 
 
-def faults_of_names(method: Method, others: list[Analysis]) -> Iterable[str]:
+def _faults_of_names(method: Method, others: list[Analysis]) -> Iterable[str]:
     name, taken = method.name, {key for other in others for key in other.families}
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         yield f"the name {name!r} should be lower-case letters, digits and underscores."
@@ -67,6 +73,27 @@ def faults_of_names(method: Method, others: list[Analysis]) -> Iterable[str]:
         yield f"the table `{table}` should lie in the method's own folder, `{name}/`."
     for table in sorted({each.table for each in method.families.values()} - {*method.tables}):
         yield f"a family is read from `{table}`, which is not among its `tables`."
+
+
+def _unknown_results(plugin: Method, declared: list[Analysis]) -> Iterable[str]:
+    """A misspelt result would pass for that of an analysis which does not run, and be left out."""
+    steps = [step for each in declared for step in each.steps]
+    steps += [step for each in declared for other in declared for step in each.steps_for(other)]
+    written = [result for step in steps for result in step.writes]
+    for each in (each for each in declared if isinstance(each, Method)):
+        written += [*each.tables, courses_of(each.name), *[model_of(each.name)] * bool(each.fit)]
+    own = [*plugin.steps, *(step for other in declared for step in plugin.steps_for(other))]
+    named = [name.removeprefix("{variant}") for step in own for name in step.reads]
+    named += [*plugin.fit_reads, *plugin.figure_reads, *plugin.also_builds]
+    named += [need for need in plugin.figure_needs.values() if isinstance(need, str)]
+    for name in dict.fromkeys(named):
+        if name not in GROUPS and not fnmatch.filter(written, name):
+            yield f"no step writes `{name}`. {did_you_mean(name, [*written, *GROUPS])}".strip()
+    for name in sorted(plugin.figure_needs.keys() - plugin.figures.keys()):
+        yield f"`figure_needs` has `{name}`, which is not among its `figures`."
+    for table in {*plugin.tables} - {family.table for family in plugin.families.values()}:
+        if "." not in table:
+            entry_for(table, [plugin])
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -88,7 +115,7 @@ def _import(entry: str) -> Method:
             unregister(outdated)
     if Path(entry).is_dir() and not package.isidentifier():
         raise InputError(f"Plugin {entry}: name the folder with letters, digits and underscores.")
-    # Last on the path, so that the plugin's neighbours cannot stand in for libraries.
+    # Last on the path, so that the plugin's neighbours cannot hide a library of the same name.
     sys.path.append(str(folder.parent))
     try:
         invalidate_caches()

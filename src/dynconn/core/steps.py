@@ -24,6 +24,7 @@ METHOD_TABLES = "<method tables>"
 #: All that the running analyses publish, but for figures and single scans' files.
 RESULTS = "<results>"
 FIGURES = "<figures>"
+GROUPS = (FEATURES, METHOD_TABLES, RESULTS, FIGURES)
 
 
 def model_of(method: str) -> str:

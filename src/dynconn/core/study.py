@@ -15,7 +15,10 @@ from dynconn.core.plugins import DESCRIPTION, described_plugin
 from dynconn.core.scans.roster import read_roster
 from dynconn.core.settings.model import Settings, settings_class
 from dynconn.core.settings.recorded import recorded_settings
+from dynconn.core.storage.names import sidecar_of
+from dynconn.core.storage.parts import COLUMNS
 from dynconn.core.storage.results import Results
+from dynconn.core.storage.tables import read_table
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
@@ -87,6 +90,13 @@ class Study(Results):
         """The included regions, in the order of the arrays, with their domains and positions."""
         table, kept = read_regions(self)
         return table.loc[kept].drop(columns=["status", "reason"]).reset_index(drop=True)
+
+    def columns(self, name: str, /, **types: str) -> pd.DataFrame:
+        """Some columns of a long table, in types that save memory, such as ``scan="category"``."""
+        path = self.path_of(name, ".tsv", ".tsv.gz")
+        with self.open(path) as file:
+            described = self.part(sidecar_of(path), COLUMNS)
+            return read_table(file, described, path.endswith(".gz"), types)
 
     def cells(self, family: str) -> dict[str, dict[str, Floats]]:
         """Edge-by-edge tests: for each contrast, each column of numbers as maps × edges."""

@@ -1,4 +1,4 @@
-"""Settings for taking regional series from images, cleaning them and judging their quality."""
+"""Settings for taking regional series from images, cleaning them and checking their quality."""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self

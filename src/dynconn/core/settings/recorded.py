@@ -57,7 +57,7 @@ def with_earlier_settings(settings: Settings) -> dict[str, Any]:
             "nothing to apply. Run those analyses on the discovery cohort first."
         )
     sections = {m.heading or m.name for m in methods if m.settings}
-    # The earlier run's model stands in for any file that either run was given.
+    # The earlier run's model replaces any file that either run was given.
     before = settings.model_validate({key: recorded[key] for key in sections & set(recorded)})
     given = {*settings.named_files, *before.named_files}
     for section in sections:

@@ -4,6 +4,7 @@ An entry's name may hold a ``*``. In a column's name, ``#`` stands for a number 
 other column. Units go in square brackets. ``like`` takes in the columns of another table.
 """
 
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -11,34 +12,38 @@ from typing import Any
 
 import yaml
 
-from dynconn.core.contract import Family
-from dynconn.core.registry import METHODS, is_plugin
+from dynconn.core.contract import Analysis, Family, Method
+from dynconn.core.registry import BUILT_IN, METHODS, is_plugin
+from dynconn.errors import InputError, did_you_mean
 
+Entries = dict[str, dict[str, Any]]
 SERIES = "`observed`, `phase` (the mean over the surrogates), `first_half` or `second_half`"
 
 
-def catalogue() -> dict[str, Any]:
-    """The entries, by the table's path without its suffix."""
-    return _catalogue(tuple((n, id(each)) for n, each in METHODS.items() if is_plugin(each)))
-
-
 @cache
-def _catalogue(plugins: tuple[tuple[str, int], ...]) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
-    for name, method in METHODS.items():
-        entries[f"{name}/checks"] = {
-            "description": "The summaries of each scan, of its phase surrogates and of its halves.",
-            "columns": {"series": SERIES} | _meanings(method.summary_family),
-        }
+def catalogue() -> Entries:
+    """The built-in tables' entries, by the table's path without its suffix."""
+    methods = [each for each in BUILT_IN if isinstance(each, Method)]
     files = sorted(Path(__file__).parents[2].rglob("columns.yaml"))
-    for method in (each for each in METHODS.values() if each.name in dict(plugins)):
-        # A plugin need not describe its families' tables a second time.
-        for family in method.families.values():
-            entry = entries.setdefault(family.table, {"description": f"{family.label}."})
-            entry["columns"] = entry.get("columns", {}) | _meanings(family)
-        files += method.folder.glob("columns.yaml")
+    return _with_files({f"{each.name}/checks": _checks_entry(each) for each in methods}, files)
+
+
+def entry_for(table: str, declared: Sequence[Analysis] = ()) -> dict[str, Any]:
+    """A plugin among ``declared`` describes the tables in its own folder, and no others."""
+    entries, folder = catalogue(), table.partition("/")[0]
+    for each in declared or list(METHODS.values()):
+        if each.name == folder and isinstance(each, Method) and is_plugin(each):
+            entries = _with_files(entries | _own_entries(each), each.folder.glob("columns.yaml"))
+    fitting = [table] if table in entries else [n for n in entries if fnmatchcase(table, n)]
+    if not fitting:
+        remedy = did_you_mean(table, entries) or "Describe it there, or correct its name."
+        raise InputError(f"No columns.yaml describes the table `{table}`. {remedy}")
+    return entries[fitting[0]]
+
+
+def _with_files(entries: Entries, files: Iterable[Path]) -> Entries:
     for file in files:
-        entries |= yaml.load(file.read_bytes(), yaml.CSafeLoader)
+        entries = entries | yaml.load(file.read_bytes(), yaml.CSafeLoader)
 
     def columns(entry: dict[str, Any]) -> dict[str, str]:
         own = entry.get("columns", {}) | entry.get("more_columns", {})
@@ -48,16 +53,24 @@ def _catalogue(plugins: tuple[tuple[str, int], ...]) -> dict[str, Any]:
     return {name: entry | {"columns": columns(entry)} for name, entry in entries.items()}
 
 
+def _own_entries(plugin: Method) -> Entries:
+    """A plugin need not describe its families' tables a second time."""
+    entries = {f"{plugin.name}/checks": _checks_entry(plugin)}
+    for family in plugin.families.values():
+        entry = entries.setdefault(family.table, {"description": f"{family.label}.", "columns": {}})
+        entry["columns"] |= _meanings(family)
+    return entries
+
+
+def _checks_entry(method: Method) -> dict[str, Any]:
+    return {
+        "description": "The summaries of each scan, of its phase surrogates and of its halves.",
+        "columns": {"series": SERIES} | _meanings(method.summary_family),
+    }
+
+
 def _meanings(family: Family) -> dict[str, str]:
     return {
         feature: (measure.meaning or measure.label) + f" [{measure.unit}]" * bool(measure.unit)
         for feature, measure in family.measures.items()
     }
-
-
-def entry_for(table: str) -> dict[str, Any]:
-    entries = catalogue()
-    fitting = [table] if table in entries else [n for n in entries if fnmatchcase(table, n)]
-    if not fitting:
-        raise LookupError(f"No columns.yaml describes the table {table}.")
-    return entries[fitting[0]]

@@ -38,7 +38,7 @@ def describe_table(
     name: str, table: pd.DataFrame, declared: Sequence[Analysis] = ()
 ) -> dict[str, Any]:
     """The start of a table's sidecar. ``declared`` holds the plugin whose table it may be."""
-    entry, texts = entry_for(name), _text_columns(table)
+    entry, texts = entry_for(name, declared), _text_columns(table)
     columns = {column: _describe(column, entry, column in texts) for column in table.columns}
     return {
         "format_version": FORMAT_VERSION,
@@ -64,15 +64,21 @@ def write_table(
 
 
 def read_table(
-    file: IO[bytes], sidecar: Mapping[str, Any], compressed: bool = False
+    file: IO[bytes],
+    sidecar: Mapping[str, Any],
+    compressed: bool = False,
+    types: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    texts = [name for name, about in sidecar["columns"].items() if about["type"] == "text"]
+    """With ``types``, only those columns are read, each as its type."""
+    columns = sidecar["columns"]
+    texts = [name for name in types or columns if columns[name]["type"] == "text"]
     table = pd.read_csv(
         file,
         sep="\t",
         header=0,
-        names=list(sidecar["columns"]),
-        dtype=dict.fromkeys(texts, str),
+        names=list(columns),
+        usecols=list(types) if types else None,
+        dtype={**dict.fromkeys(texts, "str"), **(types or {})},
         na_values=[MISSING],
         keep_default_na=False,
         compression="gzip" if compressed else None,
