@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from dynconn.core.storage.names import file_stem
 from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.series import pack_series, unpack_series
 from dynconn.core.storage.tables import write_table
 
 texts = st.text(st.characters(exclude_categories=["C"]), min_size=1).filter(
@@ -73,3 +74,14 @@ def test_batches_come_back_as_written():
     assert loaded["a"]["x"] == 1.5 and np.array_equal(loaded["b/c"]["x"], nested["x"])
     assert loaded["b/c"]["inner"]["names"].tolist() == ["é", "b"]
     assert loaded["b/c"]["inner"]["none"] is None and loaded["a"]["empty"].shape == (0,)
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from([0, 2, 6, 9, 15]), st.sampled_from([0, 2e4]))
+def test_a_stored_series_loses_nothing_and_text_takes_four_bytes_a_value(seed, decimals, baseline):
+    rng = np.random.default_rng(seed)
+    drawn = baseline * rng.random(5) + 50 * rng.normal(size=(30, 5))
+    values = np.array([[float(f"{value:.{decimals}f}") for value in row] for row in drawn])
+    values[3], values[:, 4] = np.nan, np.nan
+    packed = pack_series(values)
+    assert np.array_equal(unpack_series(packed), values, equal_nan=True)
+    assert packed["values"].itemsize == (4 if decimals <= 6 else 8)
