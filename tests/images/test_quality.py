@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.masks import Mask, mask_correlations
-from dynconn.cohort.images.quality import judge_quality
+from dynconn.cohort.images.quality import quality_table
 from dynconn.cohort.images.record import ImageRecord
 from dynconn.core.settings.images import QualitySettings
 
@@ -26,7 +26,7 @@ def mask(volume, affine=AFFINE):
 
 
 def judge(masks):
-    return judge_quality({str(n): ImageRecord(mask=each) for n, each in enumerate(masks)}, LIMITS)
+    return quality_table({str(n): ImageRecord(mask=each) for n, each in enumerate(masks)}, LIMITS)
 
 
 def test_mask_correlations_follow_the_papers_rule():
@@ -87,7 +87,7 @@ def test_motion_limits_are_in_millimetres_and_degrees_from_the_start(studio, col
     motion = np.full((60, 6), 5.0)
     motion[:, column] += np.linspace(0, size, 60)
     record = studio.extract(studio.bold(), confounds=studio.confounds(motion)).record
-    (row,) = judge_quality({"scan": record}, LIMITS).itertuples()
+    (row,) = quality_table({"scan": record}, LIMITS).itertuples()
     assert row.passed if reason is None else (not row.passed and reason in row.reason)
     unlimited = QualitySettings(max_translation=None, max_rotation=None)
-    assert judge_quality({"scan": record}, unlimited)["passed"].all()
+    assert quality_table({"scan": record}, unlimited)["passed"].all()

@@ -59,7 +59,7 @@ def test_a_range_past_the_end_is_refused_and_a_count_is_no_range(write, find, bo
     with pytest.raises(InputError, match="has 80 frames"):
         read_series(scan.source)
     (scan,) = find(write("scans.csv", "path,frames\na.tsv,80\n"), tr=2)
-    assert not scan.source.is_part and scan.unused_columns == ("frames",)
+    assert not scan.source.is_part and list(scan.other_cells) == ["frames"]
 
 
 def test_frames_and_stimulus_work_on_arrays(bold):

@@ -47,13 +47,13 @@ def test_files_of_one_name_are_told_apart_by_their_folders(sheet, write, find):
 def test_gender_is_sex_unless_there_is_a_column_sex(sheet, find):
     assert [scan.sex for scan in find(sheet(gender="mffm"))] == list("MFFM")
     scans = find(sheet(gender="mffm", sex="ffff"))
-    assert {scan.sex for scan in scans} == {"F"} and scans[0].unused_columns == ("gender",)
+    assert {scan.sex for scan in scans} == {"F"} and list(scans[0].other_cells) == ["gender"]
 
 
 def test_a_fault_in_a_covariate_stops_the_run_only_if_a_model_uses_it(sheet, find, problems_of):
     table = sheet(age=["20-25"] * 4, sex="MFFM")
     scans = find(table, statistics={"covariates": ["sex"]})
-    assert (scans[0].age, scans[0].sex, scans[0].unused_columns) == (None, "M", ("age",))
+    assert (scans[0].age, scans[0].sex, *scans[0].other_cells) == (None, "M", "age")
     (problem,) = problems_of(table)
     assert "age is '20-25'" in problem and "in 4 rows: 2, 3, 4, 5" in problem
 

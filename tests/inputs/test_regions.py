@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dynconn.cohort.inputs.label_matching import labels_by_value
 from dynconn.cohort.inputs.labels import Label, read_labels
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series import read_series
+from dynconn.cohort.naming import labels_by_value
 from dynconn.cohort.regions import choose_regions, cohort_columns, line_up, locate_columns
 from dynconn.cohort.survey import Survey, survey_series
 from dynconn.core.scans.alignment import ABSENT

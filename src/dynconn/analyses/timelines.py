@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dynconn.analyses.conditions.names import value_label, value_names
+from dynconn.analyses.conditions.names import value_label
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
 from dynconn.core.registry import METHODS
@@ -30,7 +30,7 @@ class Timeline:
     tr: float
     length: int = 1
     step: int = 1
-    """In frames: a window's length, and the way from one to the next."""
+    """In frames: a window's length, and the distance from one window to the next."""
     dropped_frames: int = 0
 
     @property
@@ -47,10 +47,6 @@ def timed_methods(job: Job) -> list[Method]:
     """The chosen methods that have values over time, or failing that a change score."""
     methods = map(job.settings.method, job.settings.tested_methods)
     return [method for method in methods if method.over_time or method.change_scores]
-
-
-def names_of(method: Method, count: int) -> list[str]:
-    return value_names(method, count) if method.over_time else list(method.change_scores)
 
 
 def label_of(method: str, value: str) -> str:
@@ -110,6 +106,11 @@ def standardised(values: Floats) -> Floats:
     return centred / np.where(sd > 1e-6 * np.abs(values).max(axis=0), sd, np.inf)
 
 
+def mean_from(totals: Floats, counts: Floats) -> Floats:
+    """NaN where nothing was counted."""
+    return totals / np.where(counts, counts, np.nan)
+
+
 def shift_draws(scans: int) -> int:
     """How many circular shifts make the null. A large cohort's is nearly normal, and costly."""
     return 999 if scans <= 200 else 199
@@ -129,9 +130,5 @@ def q_within(table: pd.DataFrame, column: str) -> pd.Series:
 def against_null(observed: Floats, null: Floats, two_sided: bool = False) -> dict[str, Floats]:
     """The columns that set observed values beside their null, whose draws are the first axis."""
     low, high = np.quantile(null, [0.025, 0.975], axis=0)
-    p = (
-        share_as_high(np.abs(observed), np.abs(null))
-        if two_sided
-        else share_as_high(observed, null)
-    )
+    p = share_as_high(abs(observed), abs(null)) if two_sided else share_as_high(observed, null)
     return {"chance": null.mean(axis=0), "chance_low": low, "chance_high": high, "p": p}

@@ -50,7 +50,7 @@ class CohortCheck:
     ) -> None:
         self.scans = {scan.name: scan for scan in scans}
         self.surveys, self.settings, self.earlier = surveys, settings, earlier
-        self.methods = settings.methods
+        self.methods, self.coverage = settings.methods, settings.cohort.window_coverage
         self.windowings = {
             name: each.windows(settings) for name, each in settings.declared_methods.items()
         }
@@ -61,6 +61,7 @@ class CohortCheck:
         self.dropped_regions: dict[int, str] = {}
         self.left_out: dict[int, str] = {}
         self.dropped = dropped_frames or {}
+        self._counted: dict[tuple[Any, ...], dict[str, Windows]] = {}
 
     def run(self, labels: Sequence[Label] = ()) -> Cohort:
         if faults := [s.problem for s in self.surveys.values() if s.problem and s.stops_run]:
@@ -71,10 +72,14 @@ class CohortCheck:
         regions, self.left_out = choose_regions(columns, labels, self.settings)
         places = self._line_up(columns)
         # A scan that is too short anyway must not cost the others a region.
-        self._long_enough({name: self.surveys[name].present([]) for name in places})
+        self._long_enough({name: self.surveys[name].present() for name in places})
         kept = self._drop_dead(places, columns, regions)
         own = {
-            name: survey.present([] if name in self.excluded else [places[name][i] for i in kept])
+            name: survey.present(
+                {places[name][i] for i in kept}
+                if survey.patchy and name not in self.excluded
+                else ()
+            )
             for name, survey in self.surveys.items()
         }
         present, cut = self._cut_if_length_confounds(self._long_enough(own))
@@ -90,7 +95,7 @@ class CohortCheck:
             domains=[regions[index].domain for index in kept],
             kept=kept,
             columns=columns,
-            coverage=self.settings.cohort.window_coverage,
+            coverage=self.coverage,
             windows={name: asdict(each) for name, each in self.windowings.items()},
             scans={
                 name: {"tr": self.scans[name].source.tr, "borrowed": borrowed.get(name, [])}
@@ -112,7 +117,7 @@ class CohortCheck:
 
     def _reading_notes(self) -> dict[str, Any]:
         """The unused columns and the files' layout, for the summary of the run."""
-        unused = {column for scan in self.scans.values() for column in scan.unused_columns}
+        unused = {column for scan in self.scans.values() for column in scan.other_cells}
         layouts = {survey.layout for survey in self.surveys.values() if survey.layout}
         return {"unused_columns": sorted(unused), "layout": ", ".join(sorted(layouts))}
 
@@ -141,8 +146,11 @@ class CohortCheck:
     def _windows(self, name: str, present: Bools, methods: Iterable[str]) -> dict[str, Windows]:
         tr = self.scans[name].source.tr
         assert tr is not None
-        chosen = {method: self.windowings[method] for method in methods}
-        return scan_windows(present, tr, chosen, self.settings.cohort.window_coverage)
+        # Each scan is asked about several times, and most share their frames with many others.
+        if (key := (tr, present.tobytes(), *methods)) not in self._counted:
+            chosen = {method: self.windowings[method] for method in methods}
+            self._counted[key] = scan_windows(present, tr, chosen, self.coverage)
+        return self._counted[key]
 
     def _too_short(self, name: str, present: Bools) -> str | None:
         return too_short(self._windows(name, present, self.methods), self.windowings)
@@ -181,7 +189,7 @@ class CohortCheck:
         return borrowed_gaps(
             self._levels(),
             present,
-            self.settings.cohort.window_coverage,
+            self.coverage,
             lambda name, mask: not self._too_short(name, mask),
             self.settings.seed,
         )
@@ -193,9 +201,11 @@ class CohortCheck:
         names = self._included()
         fixed = self._earlier_regions(columns, regions)
         wanted = fixed or [index for index in range(len(columns)) if index not in self.left_out]
-        dead = np.array(
-            [np.isin(places[n], [ABSENT, *self.surveys[n].dead])[wanted] for n in names]
-        )
+        dead = np.zeros((len(names), len(columns)), bool)
+        for row, name in enumerate(names):
+            if self.surveys[name].dead or ABSENT in places[name]:
+                dead[row] = np.isin(places[name], [ABSENT, *self.surveys[name].dead])
+        dead = dead[:, wanted]
         if fixed:
             kept, gone = fixed, np.flatnonzero(dead.any(axis=1)).tolist()
         else:

@@ -7,17 +7,17 @@ from dynconn.core.contract import Size, Windowing
 from dynconn.core.scans.windows import window_length, window_starts_in
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
-from dynconn.numerics.arrays import Bools, Ints
+from dynconn.numerics.arrays import Bools
 
 MIN_WINDOW_FRAMES = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Windows:
     """One method's usable windows in one scan."""
 
     length: int
-    starts: Ints
+    count: int
     frames: int
     """How much of the scan the method reads."""
 
@@ -29,7 +29,7 @@ def scan_windows(
         length = window_length(each, tr)
         # Unusable windows count toward the limit, or a censored scan would be read for longer.
         read = present[: each.most and (each.most - 1) * each.step + length]
-        return Windows(length, window_starts_in(read, length, each.step, coverage), len(read))
+        return Windows(length, len(window_starts_in(read, length, each.step, coverage)), len(read))
 
     return {method: windows(each) for method, each in windowings.items()}
 
@@ -40,10 +40,10 @@ def too_short(windows: Mapping[str, Windows], windowings: Mapping[str, Windowing
         needs = windowings[method]
         if needs.seconds and found.length < MIN_WINDOW_FRAMES:
             return f"`{needs.setting}` is under {MIN_WINDOW_FRAMES} frames at this scan's TR"
-        if len(found.starts) < needs.fewest:
+        if found.count < needs.fewest:
             what = f"windows of {found.length} frames (`{needs.setting}`)"
             return (
-                f"too short: its {found.frames} frames give {len(found.starts)} usable "
+                f"too short: its {found.frames} frames give {found.count} usable "
                 f"{what if needs.setting else f'frames for `{method}`'}, "
                 f"and {needs.fewest} are needed"
             )
@@ -55,6 +55,6 @@ def refuse_beyond_limits(
 ) -> None:
     for analysis in map(settings.analysis, dict.fromkeys([*settings.methods, *settings.analyses])):
         if (method := analysis.builds_on or analysis.name) in settings.methods:
-            count, name = max((len(found[method].starts), name) for name, found in scans.items())
+            count, name = max((found[method].count, name) for name, found in scans.items())
             if refusal := analysis.limit(settings, Size(regions, count, name)):
                 raise InputError(refusal)

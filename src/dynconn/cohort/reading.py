@@ -1,14 +1,13 @@
 """Reading each scan's series into a batch, and surveying it for the cohort check."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 
 import numpy as np
 
 from dynconn.cohort.inputs.files import UnreadableNow
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series import LayoutError, RegionSeries, read_series
-from dynconn.cohort.survey import Survey, survey_series
+from dynconn.cohort.survey import Survey, survey_series, write_surveys
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import Fields
 from dynconn.core.storage.names import file_stem
@@ -50,6 +49,4 @@ def store_series(job: Job, scans: Iterable[tuple[str, RegionSeries | InputError]
             yield name, {"values": single if is_single else series.values} | names
 
     job.results.write_batch("series", job.batch, readable())
-    job.results.write_metadata(
-        f"work/series/{job.batch}", {n: asdict(s) for n, s in surveys.items()}
-    )
+    write_surveys(job.results, job.batch, surveys)

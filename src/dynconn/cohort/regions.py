@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -30,7 +31,8 @@ def cohort_columns(surveys: Collection[Survey], labels: Sequence[Label] = ()) ->
         return [str(number + 1) for number in range(width)]
     usual = list(named.most_common(1)[0][0])
     # A pipeline may leave out a region that vanished, even in most scans.
-    fuller = [s.names for s in surveys if s.names and set(s.names) > set(usual)]
+    wider = (s.names for s in surveys if s.names and s.width > width)
+    fuller = [names for names in wider if set(names) > set(usual)]
     return usual if are_positions(usual) else max([usual, *fuller], key=len)
 
 
@@ -43,14 +45,18 @@ def line_up(
     """
     # If a scan with all regions ends its rows in a delimiter, an empty last cell is no region.
     has_spare_delimiter = any(s.ends_blank and s.width == len(columns) for s in surveys.values())
-    located: dict[str, list[int] | str] = {}
-    for name, survey in surveys.items():
-        if last_wanted is not None and _differs_by_an_atlas(survey, columns, last_wanted):
-            located[name] = [at if at < survey.width else ABSENT for at in range(len(columns))]
-        else:
-            is_blank = survey.ends_blank and not has_spare_delimiter
-            located[name] = locate_columns(replace(survey, ends_blank=is_blank), columns)
-    return located
+
+    @cache
+    def locate(width: int, names: tuple[str, ...], ends_blank: bool) -> list[int] | str:
+        header = Survey(width=width, names=list(names) or None, ends_blank=ends_blank)
+        if last_wanted is not None and _differs_by_an_atlas(header, columns, last_wanted):
+            return [at if at < width else ABSENT for at in range(len(columns))]
+        return locate_columns(header, columns)
+
+    return {
+        name: locate(s.width, tuple(s.names or ()), s.ends_blank and not has_spare_delimiter)
+        for name, s in surveys.items()
+    }
 
 
 def _differs_by_an_atlas(survey: Survey, columns: list[str], last_wanted: int) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from dynconn.cohort.images.confounds import read_confounds
-from dynconn.cohort.images.motion import framewise_displacement
+from dynconn.cohort.images.confounds import framewise_displacement, read_confounds
 from dynconn.cohort.inputs.companions import displacements
 from dynconn.cohort.inputs.numeric_tables import read_regressors
 from dynconn.cohort.inputs.scan import Scan

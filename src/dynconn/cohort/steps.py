@@ -1,35 +1,25 @@
 """From the users' files to a checked cohort."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
 from dynconn.cohort.check import CohortCheck
-from dynconn.cohort.images.names import cohort_labels
+from dynconn.cohort.inputs.labels import Label, read_labels
 from dynconn.cohort.inputs.scan import Scan, Source
-from dynconn.cohort.survey import Survey
+from dynconn.cohort.survey import read_surveys
 from dynconn.cohort.table_one import table_one
 from dynconn.core.earlier_model import EarlierModel, discovered_model
 from dynconn.core.job import Job
-from dynconn.core.scans.roster import write_roster
+from dynconn.core.settings.images import ImagesSettings
 from dynconn.core.settings.model import Settings
-from dynconn.core.steps import SELECTION
-
-
-def listed_scans(job: Job) -> list[Scan]:
-    """The scans as the sheet lists them. Use ``depends_on`` before opening their files."""
-    return [Scan(source=Source(**row.pop("source")), **row) for row in job.sheet().values()]
+from dynconn.core.steps import ROSTER, SELECTION
+from dynconn.core.storage.results import Results
 
 
 def check_cohort(job: Job) -> None:
-    results, settings, scans = job.results, job.settings, listed_scans(job)
-    surveys = {
-        name: Survey(**survey)
-        for path in results.paths
-        if path.startswith("work/series/") and path.endswith(".json")
-        for name, survey in results.metadata(path).items()
-    }
+    results, settings = job.results, job.settings
+    scans = [Scan(source=Source(**row.pop("source")), **row) for row in job.sheet().values()]
     failed, dropped = {}, {scan.name: scan.source.dropped_frames for scan in scans}
     if results.has("cohort/quality"):
         quality = results.table("cohort/quality").set_index("scan")
@@ -37,20 +27,26 @@ def check_cohort(job: Job) -> None:
         dropped |= quality["dropped_frames"].dropna().astype(int).to_dict()
         motion = quality["mean_fd"].dropna()
         scans = [replace(s, mean_fd=motion.get(s.name)) if s.mean_fd is None else s for s in scans]
-    labels = cohort_labels(results, settings.images)
+    surveys, labels = read_surveys(results), cohort_labels(results, settings.images)
 
     check = CohortCheck(scans, surveys, settings, failed, earlier_model(settings), dropped)
     cohort = check.run(labels)
 
     results.write_table("cohort/scans", cohort.scans, **cohort.metadata)
-    atlas: dict[str, Any] = {
-        "atlas_columns": cohort.selection.columns,
-        "kept": cohort.selection.kept,
-    }
-    results.write_table("cohort/regions", cohort.regions, **atlas)
-    write_roster(results, cohort.roster)
+    columns, kept = cohort.selection.columns, cohort.selection.kept
+    results.write_table("cohort/regions", cohort.regions, atlas_columns=columns, kept=kept)
+    results.write_table(ROSTER, cohort.roster.reset_index())
     results.write_table("cohort/table_one", describe_groups(cohort.roster, scans, settings))
-    results.write_metadata(SELECTION, asdict(cohort.selection))
+    results.write_metadata(SELECTION, vars(cohort.selection))
+
+
+def cohort_labels(results: Results, images: ImagesSettings) -> list[Label]:
+    """The user's table of labels or, without one, that of the group ICA's components."""
+    if images.labels:
+        return read_labels(images.labels)
+    if images.components and results.has("networks/labels"):
+        return read_labels(results.location("networks/labels.tsv"))
+    return []
 
 
 def describe_groups(roster: pd.DataFrame, scans: list[Scan], settings: Settings) -> pd.DataFrame:

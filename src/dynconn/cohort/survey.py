@@ -1,11 +1,15 @@
 """The few facts about a series that the cohort check needs."""
 
+import fnmatch
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from dynconn.cohort.copies import signature
+from dynconn.core.storage.results import Results
 from dynconn.numerics.arrays import Bools, Floats
+
+SAMPLED_FRAMES = 24
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Survey:
     signature: list[float] = field(default_factory=list)
     """A few numbers that a copy of the series shares."""
 
-    def present(self, columns: list[int]) -> Bools:
+    def present(self, columns: Container[int] = ()) -> Bools:
         """The frames in which all these columns have a value."""
         present = np.ones(self.frames, bool)
         present[self.missing] = False
@@ -55,7 +59,7 @@ def survey_series(
         names=names,
         layout=layout,
         ends_blank=ends_blank,
-        signature=signature(values[np.ix_(~missing, live & ~lacking.any(axis=0))]),
+        signature=_signature(values[np.ix_(~missing, live & ~lacking.any(axis=0))]),
         dead=np.flatnonzero(~live).tolist(),
         missing=np.flatnonzero(missing).tolist(),
         patchy=[
@@ -63,3 +67,38 @@ def survey_series(
             for column in np.flatnonzero(lacking.any(axis=0)).tolist()
         ],
     )
+
+
+def _signature(values: Floats) -> list[float]:
+    """How far the standardised regions lie from their means, in frames spread over the scan.
+
+    ``values`` has only varying regions and complete frames. Their order and units do not matter.
+    """
+    if len(values) < SAMPLED_FRAMES or not values.size:
+        return []
+    sample = values[np.linspace(0, len(values) - 1, SAMPLED_FRAMES).astype(int)]
+    sample = sample - sample.mean(axis=0)
+    sample /= np.abs(sample).mean(axis=0) + 1e-300
+    distances = np.abs(sample).mean(axis=1) - 1
+    if (spread := distances.std()) < 1e-9:
+        return []
+    return [len(values), *(distances / spread).round(4).tolist()]
+
+
+def write_surveys(results: Results, batch: str, surveys: Mapping[str, Survey]) -> None:
+    """Most scans name their regions alike, so each header is stored once."""
+    headers: dict[tuple[str, ...], int] = {}
+    scans = {}
+    for name, survey in surveys.items():
+        header = headers.setdefault(tuple(survey.names or ()), len(headers))
+        scans[name] = {key: own for key, own in vars(survey).items() if own} | {"names": header}
+    results.write_metadata(f"work/series/{batch}", {"headers": list(headers), "scans": scans})
+
+
+def read_surveys(results: Results) -> dict[str, Survey]:
+    surveys = {}
+    for path in fnmatch.filter(results.paths, "work/series/*.json"):
+        stored = results.metadata(path)
+        for name, own in stored["scans"].items():
+            surveys[name] = Survey(**own | {"names": stored["headers"][own["names"]] or None})
+    return surveys

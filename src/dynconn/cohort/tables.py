@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from dynconn.cohort.inputs.labels import Label
@@ -36,10 +37,10 @@ def roster_table(
     """The included scans. ``present`` holds their frames after cutting and borrowed gaps."""
     measured = [
         {
-            "missing_share": 1 - mask.mean(),
+            "missing_share": 1 - np.count_nonzero(mask) / len(mask),
             "borrowed_share": len(borrowed.get(name, ())) / len(mask),
         }
-        | {f"windows_{method}": len(each.starts) for method, each in windows[name].items()}
+        | {f"windows_{method}": each.count for method, each in windows[name].items()}
         for name, mask in present.items()
     ]
     sheet = sheet_table(scans[name] for name in present)
@@ -56,7 +57,7 @@ def scan_table(
     """Every listed scan. ``present`` holds their own frames."""
     rows = []
     for name in scans:
-        counts = len(present[name]), int((~present[name]).sum()), len(borrowed.get(name, ()))
+        counts = len(present[name]), np.count_nonzero(~present[name]), len(borrowed.get(name, ()))
         known = {} if surveys[name].problem else dict(zip(COUNTS, counts, strict=True))
         rows.append(known | _status(excluded.get(name)))
     found = pd.DataFrame(rows, columns=[*COUNTS, "status", "reason"])

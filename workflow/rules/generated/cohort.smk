@@ -123,7 +123,7 @@ rule extract_series:
 
 
 rule check_quality:
-    """Judge each scan's motion and its mask."""
+    """Check each scan's motion and its mask against the limits."""
     input:
         session.reads(
             "check_quality",

@@ -12,12 +12,7 @@ with deferred_imports():
     from dynconn.analyses.conditions.report import methods_text, results_text, section
     from dynconn.analyses.conditions.steps import evaluate_methods
 
-EVALUATION = (
-    "conditions/decoding",
-    "conditions/boundaries",
-    "conditions/summary",
-    "conditions/values",
-)
+EVALUATION = tuple(f"conditions/{name}" for name in ("decoding", "boundaries", "summary", "values"))
 
 ANALYSIS = Analysis(
     name="conditions",

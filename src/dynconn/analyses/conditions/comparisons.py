@@ -3,7 +3,7 @@
 import pandas as pd
 
 from dynconn.core.job import Job
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.factors import chosen_scans
 
@@ -35,6 +35,5 @@ def compare_conditions(job: Job) -> None:
         tables.append(tests.test(features).assign(method=method, series=series))
         if tests.refused:
             refused[method] = sorted(set(tests.refused.values()))
-    table = pd.concat(tables or [pd.DataFrame()])
-    columns = described_columns("conditions/tests")
-    job.results.write_table("conditions/tests", table.reindex(columns=columns), refused=refused)
+    table = as_described("conditions/tests", tables)
+    job.results.write_table("conditions/tests", table, refused=refused)

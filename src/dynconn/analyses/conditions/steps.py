@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dynconn.analyses.conditions import EVALUATION
 from dynconn.analyses.conditions.decoding import Decoder
 from dynconn.analyses.conditions.events import schedules_of
-from dynconn.analyses.conditions.names import value_names
 from dynconn.analyses.conditions.schedule import Schedule
 from dynconn.analyses.conditions.settings import ConditionsSettings
 from dynconn.analyses.conditions.summary import summarise
 from dynconn.core.contract import Courses, Method
 from dynconn.core.job import Job
 from dynconn.core.scans.windows import window_length
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described, described_columns
 from dynconn.methods.steps import fitted_model
 from dynconn.methods.surrogates import surrogates_of
 from dynconn.numerics.arrays import Floats
@@ -31,25 +31,19 @@ def evaluate_methods(job: Job) -> None:
     boundaries: list[Row] = []
     values = []
     for name in job.settings.methods:
-        tested = MethodUnderTest(job, job.settings.declared_methods[name], schedules)
+        tested = MethodUnderTest(job, job.settings.method(name), schedules)
         if tested.method.over_time:
             decoding += tested.decoding_rows()
             values.append(tested.values())
         if tested.method.change_scores:
             boundaries += tested.boundary_rows()
 
-    tables = {
-        "decoding": _mean_over_draws("decoding", decoding, "method", "series", "subject"),
-        "boundaries": _mean_over_draws(
-            "boundaries", boundaries, "method", "score", "series", "scan"
-        ),
-        "values": pd.concat(values or [pd.DataFrame()]),
-    }
-    subjects = tables["boundaries"]["scan"].map(job.roster["subject"])
-    tables["summary"] = summarise(tables["decoding"], tables["boundaries"].assign(subject=subjects))
-    for name, table in tables.items():
-        name = f"conditions/{name}"
-        job.results.write_table(name, table.reindex(columns=described_columns(name)))
+    by_subject = _mean_over_draws("decoding", decoding, "method", "series", "subject")
+    by_scan = _mean_over_draws("boundaries", boundaries, "method", "score", "series", "scan")
+    subjects = by_scan["scan"].map(job.roster["subject"])
+    summary = summarise(by_subject, by_scan.assign(subject=subjects))
+    for name, parts in zip(EVALUATION, ([by_subject], [by_scan], [summary], values), strict=True):
+        job.results.write_table(name, as_described(name, parts))
 
 
 def _mean_over_draws(table: str, rows: list[Row], *keys: str) -> pd.DataFrame:
@@ -109,7 +103,7 @@ class MethodUnderTest:
             return pd.DataFrame()
         keys = pd.MultiIndex.from_tuples(means, names=["series", "scan", "condition", "windows"])
         wide = pd.DataFrame([np.mean(drawn, axis=0) for drawn in means.values()], keys)
-        wide.columns = pd.Index(value_names(self.method, wide.shape[1]), name="feature")
+        wide.columns = pd.Index(self.method.value_names(wide.shape[1]), name="feature")
         return wide.sort_index().stack().reset_index(name="value").assign(method=self.method.name)
 
     def boundary_rows(self) -> Iterator[Row]:

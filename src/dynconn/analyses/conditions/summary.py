@@ -16,9 +16,8 @@ HELD_OUT_VARIANCE = 2
 
 def summary_row(rows: pd.DataFrame, column: str, inflation: float = 1) -> dict[str, Any]:
     """Summarise ``column`` of rows that also have ``subject``, ``series`` and ``chance``."""
-    by_subject = rows.pivot_table(column, "subject", "series").reindex(
-        columns=["observed", "phase"]
-    )
+    by_subject = rows.pivot_table(column, "subject", "series")
+    by_subject = by_subject.reindex(columns=["observed", "phase"])
     observed, phase = by_subject["observed"].dropna(), by_subject["phase"]
     chance = rows.groupby("subject")["chance"].mean()[observed.index]
 

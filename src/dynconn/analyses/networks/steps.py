@@ -71,7 +71,7 @@ def compare_scan_maps(job: Job) -> None:
 
 def save_states(job: Job) -> None:
     """The job's batch is the name of a method."""
-    study, method = Study(job.results, job.settings), job.settings.declared_methods[job.batch]
+    study, method = Study(job.results, job.settings), job.settings.method(job.batch)
     if (regions := region_image(study)) is None:
         raise InputError("To save states as an image, give these regions' atlas as `images.atlas`.")
     assert method.anatomy
@@ -87,8 +87,8 @@ def save_states(job: Job) -> None:
 
 def _open_scan(job: Job) -> ImageScan:
     source = own_source(job)
-    if source.fault or not source.is_image:
-        raise UnusableScan(source.fault or f"{source.path} is no image, so it has no maps.")
+    if not (source.is_image or source.fault):
+        raise UnusableScan(f"{source.path} is no image, so it has no maps.")
     return ImageScan.open(source, job.settings.images, job.settings.cleaning)
 
 

@@ -9,17 +9,12 @@ import pandas as pd
 
 from dynconn.analyses.networks.clusters import MapTest, compare_maps, neighbour_matrix
 from dynconn.cohort.images.geometry import Geometry
+from dynconn.core.storage.tables import described_columns
 from dynconn.numerics.arrays import Bools, Floats
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.flips import SignFlips, share_reaching
-
-MAP_COLUMNS = ["volume", "contrast", "index", "network", "n", "voxels", "clusters", "p_familywise"]
-CLUSTER_COLUMNS = [
-    "cluster", "volume", "contrast", "index", "network", "voxels", "mass", "p_familywise",
-    "peak_t", "p_peak", "x", "y", "z",
-]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -65,10 +60,8 @@ def compare_voxels(
         for (index, name), test in zip(subjects.networks.items(), tests, strict=True):
             at, t = len(maps), np.nan_to_num(test.t)
             head = {"volume": at + 1, "contrast": contrast.name, "index": index, "network": name}
-            p_mass, p_voxel = (
-                share_reaching(largest_mass, test.masses),
-                share_reaching(largest_t, np.abs(t)),
-            )
+            p_mass = share_reaching(largest_mass, test.masses)
+            p_voxel = share_reaching(largest_t, np.abs(t))
             images["t"][at], images["logp"][at] = t, np.log10(1 / p_voxel)
             for inside, row in _surviving(test, p_mass, p_voxel, positions):
                 clusters.append(head | row | {"cluster": len(clusters) + 1})
@@ -77,9 +70,9 @@ def compare_voxels(
             counts = {"n": people, "voxels": tested, "clusters": np.sum(p_mass < SIGNIFICANT)}
             maps.append(head | counts | {"p_familywise": p_mass.min(initial=1) if tested else None})
     return VoxelTests(
-        pd.DataFrame(maps, columns=MAP_COLUMNS),
-        pd.DataFrame(clusters, columns=CLUSTER_COLUMNS),
-        dict(images),
+        pd.DataFrame(maps, columns=described_columns("networks/voxel_tests")),
+        pd.DataFrame(clusters, columns=described_columns("networks/clusters")),
+        images,
     )
 
 

@@ -25,7 +25,7 @@ ANALYSIS = Analysis(
     description="How far each method's values follow head motion and other measures within a scan.",
     when=lambda settings: any(
         method.over_time or method.change_scores
-        for method in map(settings.declared_methods.__getitem__, settings.tested_methods)
+        for method in map(settings.method, settings.tested_methods)
     ),
     is_also_named=True,
     tables=TABLES,

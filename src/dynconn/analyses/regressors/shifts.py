@@ -1,4 +1,4 @@
-"""Which scans the null shifts together, and around how long a circle."""
+"""The circular shifts of the null: which scans are shifted together, and the circle's length."""
 
 from collections.abc import Mapping
 

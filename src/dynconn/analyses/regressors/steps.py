@@ -16,7 +16,7 @@ from dynconn.analyses.regressors.shifts import circles_of, shifted_together
 from dynconn.analyses.timelines import (
     against_null,
     is_inside,
-    names_of,
+    mean_from,
     q_within,
     timed_methods,
     timelines_of,
@@ -26,7 +26,7 @@ from dynconn.cohort.regressors import regressors_by_scan
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
 from dynconn.core.scans.windows import window_length
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
@@ -63,19 +63,14 @@ def follow_regressors(job: Job) -> None:
         groups = shifted_together(roster, by_scan, job.settings.seed)
         for method in timed_methods(job):
             durations = {scan: _duration(job, method, scan, own) for scan, own in by_scan.items()}
-            scans = pd.DataFrame(
-                {"group": groups, "circle": circles_of(pd.Series(durations), groups)}
-            )
-            scans["subject"] = roster["subject"]
+            circles = circles_of(pd.Series(durations), groups)
+            scans = groups.to_frame("group").assign(circle=circles, subject=roster["subject"])
             timelines = timelines_of(job, method, by_scan)
             people = moments_by_person(timelines, by_scan, scans, job.settings.seed)
             for name, table in _tables(method, people):
                 parts[name].append(table.assign(regressor=regressor, method=method.name))
     for name in ("summary", "values", "people"):
-        columns = described_columns(f"regressors/{name}")
-        table = pd.concat([pd.DataFrame(), *parts[name]], ignore_index=True).reindex(
-            columns=columns
-        )
+        table = as_described(f"regressors/{name}", parts[name])
         if "q" in table:
             table["q"] = q_within(table, "regressor")
         job.results.write_table(f"regressors/{name}", table)
@@ -101,8 +96,6 @@ def _tables(method: Method, by_person: Mapping[str, Moments]) -> Iterator[tuple[
     yield "summary", pd.DataFrame({"people": len(people), "r": r[0]} | against_null(r[0], r[1:]))
     yield "people", pd.DataFrame({"subject": list(by_person), "r": each[:, 0]})
     counts = np.sum([person.varies for person in people], axis=0)
-    r = sum(person.with_regressor.astype(float) for person in people) / np.where(
-        counts, counts, np.nan
-    )
-    columns = {"value": names_of(method, len(counts)), "people": counts, "r": r[0]}
+    r = mean_from(np.asarray(sum(person.with_regressor.astype(float) for person in people)), counts)
+    columns = {"value": method.value_names(len(counts)), "people": counts, "r": r[0]}
     yield "values", pd.DataFrame(columns | against_null(r[0], r[1:], two_sided=True))

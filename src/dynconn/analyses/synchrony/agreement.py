@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import stdtrit
 
-from dynconn.analyses.timelines import standardised
+from dynconn.analyses.timelines import mean_from, standardised
 from dynconn.numerics.arrays import Floats, Ints
 
 #: How many draws × times × values are shifted at once: few enough to stay in the cache.
@@ -124,10 +124,7 @@ class Audience:
         order = np.concatenate([self._people[n] for n in rng.permutation(len(self._people))])
         rows = np.sort(order[:MAX_PAIRED_SCANS])
         scores, subjects = self.scores[rows].reshape(len(rows), -1), self.subjects[rows]
-        present, varies = (
-            self.present[rows].astype(np.float32),
-            self.varies[rows].astype(np.float32),
-        )
+        present, varies = (each[rows].astype(np.float32) for each in (self.present, self.varies))
         counts = (present @ present.T) * (varies @ varies.T) * (subjects[:, None] != subjects)
         return Pairs(
             [scans[row] for row in rows],
@@ -144,9 +141,7 @@ class Audience:
         for scans in self._people:
             others = total - self.scores[scans].sum(axis=0)
             pairs = self.present[scans] @ (counts - self._counts(scans)) * self.varies[scans]
-            found[scans] = (self.scores[scans] * others).sum(axis=1) / np.where(
-                pairs, pairs, np.nan
-            )
+            found[scans] = mean_from((self.scores[scans] * others).sum(axis=1), pairs)
         return mean_of_known(found)
 
     @property
@@ -173,10 +168,8 @@ class Audience:
         if not np.isin(marks, (0, 1)).all() or marks.sum(axis=1).max() > 1:
             return np.nan, np.nan
         in_none = 1 - self.values.sum(axis=2, keepdims=True)
-        states, present = (
-            np.nan_to_num(np.dstack([self.values, in_none])),
-            self.present.astype(float),
-        )
+        states = np.nan_to_num(np.dstack([self.values, in_none]))
+        present = self.present.astype(float)
         fractions = states.sum(axis=1) / present.sum(axis=1, keepdims=True).clip(1)
         pairs = _pair_products(present[s].sum(axis=0) for s in self._people).sum()
         same = _pair_products(states[s].sum(axis=0, dtype=float) for s in self._people).sum()
@@ -197,8 +190,7 @@ def _pair_products(people: Iterable[Floats]) -> Floats:
 
 def mean_of_known(values: Floats) -> Floats:
     """The mean along the last axis without NaN, and NaN where nothing is known."""
-    known = (~np.isnan(values)).sum(axis=-1)
-    return np.nansum(values, axis=-1) / np.where(known, known, np.nan)
+    return mean_from(np.nansum(values, axis=-1), (~np.isnan(values)).sum(axis=-1))
 
 
 def jackknife_factor(people: int) -> float:

@@ -11,7 +11,6 @@ from dynconn.analyses.synchrony.agreement import Audience, Pairs, mean_of_known
 from dynconn.analyses.synchrony.tested import across_stimuli, widened
 from dynconn.analyses.timelines import (
     against_null,
-    names_of,
     on_one_clock,
     q_within,
     share_as_high,
@@ -21,7 +20,7 @@ from dynconn.analyses.timelines import (
 )
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.seeding import random_stream
@@ -58,12 +57,8 @@ def measure_synchrony(job: Job) -> None:
         for method in timed_methods(job):
             for name, table in _tables(job, stimulus, method, pairs[method.name]):
                 parts[name].append(table.assign(stimulus=stimulus, method=method.name))
-    tables = {
-        name: pd.concat([pd.DataFrame(), *parts[name]], ignore_index=True).reindex(
-            columns=described_columns(f"synchrony/{name}")
-        )
-        for name in (table.removeprefix("synchrony/") for table in MEASURED)
-    }
+    names = [table.removeprefix("synchrony/") for table in MEASURED]
+    tables = {name: as_described(f"synchrony/{name}", parts[name]) for name in names}
     for name in ("summary", "values"):
         tables[name]["q"] = q_within(tables[name], "stimulus")
     # Moments say when people agree, so they are sought only where people do agree.
@@ -95,7 +90,7 @@ def _tables(
     if len(seconds) < 2 or np.isnan(values).all():
         yield "summary", pd.DataFrame({"people": [0]})
         return
-    audience, names = Audience(values, subjects), names_of(method, values.shape[2])
+    audience, names = Audience(values, subjects), method.value_names(values.shape[2])
     by_value, by_time = audience.observed()
     rng = random_stream(job.settings.seed, "synchrony", stimulus, method.name)
     null, highest = audience.shifted(shift_draws(len(scans)), rng)
@@ -104,23 +99,12 @@ def _tables(
     agreement, margin = mean_of_known(by_value[None]), audience.margin()
     summary = {"agreement": agreement} | against_null(agreement, mean_of_known(null[:, None]))
     summary |= {"agreement_low": agreement - margin, "agreement_high": agreement + margin}
-    same, same_by_chance = audience.same_state()
-    yield (
-        "summary",
-        pd.DataFrame(summary).assign(
-            people=audience.people,
-            unchanging_scans=np.sum(audience.varies.sum(axis=1) == 0),
-            same_state=same,
-            same_state_chance=same_by_chance,
-        ),
-    )
-    yield (
-        "values",
-        pd.DataFrame(
-            {"value": names, "scans": audience.varies.sum(axis=0), "agreement": by_value}
-            | against_null(by_value, null)
-        ),
-    )
+    same, by_chance = audience.same_state()
+    counted = {"people": audience.people, "unchanging_scans": np.sum(~audience.varies.any(axis=1))}
+    shared = {"same_state": same, "same_state_chance": by_chance}
+    yield "summary", pd.DataFrame(summary).assign(**counted, **shared)
+    each = {"value": names, "scans": audience.varies.sum(axis=0), "agreement": by_value}
+    yield "values", pd.DataFrame(each | against_null(by_value, null))
     yield "scans", pd.DataFrame({"scan": scans, "agreement": audience.by_scan})
     counts = audience.pairs.sum(axis=1)
     scale = np.sqrt(np.where(counts, counts, np.nan))

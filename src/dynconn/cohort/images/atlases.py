@@ -1,5 +1,6 @@
 """The user's atlas or template, read from its file and laid over a scan."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,9 @@ from dynconn.cohort.images.files import Image, zero_filled
 from dynconn.cohort.images.geometry import Geometry, resample
 from dynconn.cohort.images.grayordinates import Grayordinates
 from dynconn.cohort.images.grids import VoxelGrid
-from dynconn.cohort.images.names import region_names
-from dynconn.cohort.images.parcels import Parcels
+from dynconn.cohort.images.scan import ImageScan
+from dynconn.cohort.inputs.labels import read_labels
+from dynconn.cohort.naming import labels_by_value
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats, Ints
 
@@ -24,13 +26,34 @@ class Atlas:
     numbers: Ints
     """For each voxel or vertex, its region counted from 1, or 0 for none."""
 
-    def over(self, scan: Image, min_overlap: float) -> Parcels:
-        """The regions at the scan's own voxels or vertices."""
-        labelled = self.numbers > 0
-        seen = _in_view(self.image, labelled, scan.geometry, scan.path, min_overlap)
-        numbers = resample(self.numbers, self.image.geometry, scan.geometry)
-        regions = self.numbers[labelled] - 1
-        return Parcels(numbers, np.bincount(regions, seen) / np.bincount(regions))
+    def region_means(self, scan: ImageScan) -> Floats:
+        """Frames × regions, over the voxels that vary; NaN for a region with too few of them."""
+        settings, survey, regions = scan.settings, scan.survey, len(self.names)
+        labelled, geometry = self.numbers > 0, scan.image.geometry
+        seen = _in_view(self.image, labelled, geometry, scan.image.path, settings.min_overlap)
+        places = self.numbers[labelled] - 1
+        in_view = np.bincount(places, seen) / np.bincount(places)
+        numbers = resample(self.numbers, self.image.geometry, geometry)
+        everywhere = np.ones(scan.image.size, bool)
+        allowed = everywhere if scan.given_mask is None else scan.given_mask
+
+        def total(weights: Floats | Bools) -> Floats:
+            return np.bincount(numbers, weights, regions + 1)[1:].astype(float)
+
+        sums: list[np.ndarray] = []
+        for frame in scan.frames():
+            if not sums:
+                voxels = np.flatnonzero(allowed & (numbers > 0) & np.isfinite(frame))
+                columns = numbers[voxels] - 1
+            sums.append(np.bincount(columns, frame[voxels], regions))
+        scan.check_overlap(numbers > 0, self.image.path)
+        # Only now is it known which voxels are constant, so their values are taken out of the sums.
+        constant = allowed & ~survey.varying & np.isfinite(survey.first)
+        varying = np.reshape(sums, (-1, regions)) - total(np.where(constant, survey.first, 0))
+        counts = total(allowed & survey.varying)
+        covered = counts / np.maximum(total(everywhere), 1) * in_view >= settings.min_coverage
+        means = varying / np.where(covered, counts, np.nan)
+        return scan.in_time(np.where(np.isfinite(means), means, np.nan))
 
 
 @dataclass(frozen=True)
@@ -68,7 +91,7 @@ def read_atlas(path: str, labels: str | None) -> Atlas:
             "If it was resampled, do that again with nearest-neighbour interpolation."
         )
     numbers = np.searchsorted(values, whole, side="right").astype(np.int16)
-    return Atlas(image, region_names([int(v) for v in values], path, labels, built_in), numbers)
+    return Atlas(image, _region_names([int(v) for v in values], path, labels, built_in), numbers)
 
 
 def read_template(path: str, labels: str | None) -> NetworkTemplate:
@@ -79,7 +102,9 @@ def read_template(path: str, labels: str | None) -> NetworkTemplate:
             f"{path} is no template: it must be a 4-D NIfTI or a dscalar, with a map for each "
             "network. A label image belongs in `images.atlas`."
         )
-    return NetworkTemplate(image, region_names(list(range(1, image.frame_count + 1)), path, labels))
+    return NetworkTemplate(
+        image, _region_names(list(range(1, image.frame_count + 1)), path, labels)
+    )
 
 
 def _in_view(
@@ -105,3 +130,17 @@ def _in_view(
             "lower `images.min_overlap`."
         )
     return seen
+
+
+def _region_names(
+    values: list[int], image: str, labels: str | None, built_in: dict[int, str] | None = None
+) -> list[str]:
+    """A distinct name for each label value: the table's, else the image's own, else the value."""
+    listed = labels_by_value(values, read_labels(labels), labels, image) if labels else {}
+    known = (built_in or {}) | {value: label.name for value, label in listed.items()}
+    names = [known.get(value) or str(value) for value in values]
+    uses = Counter(names)
+    return [
+        name if uses[name] == 1 else f"{name} {value}"
+        for name, value in zip(names, values, strict=True)
+    ]

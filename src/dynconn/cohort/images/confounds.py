@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,7 @@ class Confounds:
     header: list[str]
     rows: list[list[str]]
 
-    @property
+    @cached_property
     def motion(self) -> Floats | None:
         """Frames × three translations in mm and three rotations in radians, if it has them."""
         for names, unit in HEADINGS:
@@ -103,3 +104,9 @@ def read_confounds(path: str, motion_format: str | None = None) -> Confounds:
             f"the motion parameters {listing(MOTION)}, in millimetres and radians."
         )
     return Confounds(path, header, rows)
+
+
+def framewise_displacement(motion: Floats, head_radius: float) -> Floats:
+    """Millimetres moved since the frame before (Power et al., NeuroImage 59, 2012); 0 at first."""
+    steps = np.abs(np.diff(motion, axis=0, prepend=motion[:1]))
+    return steps[:, :3].sum(axis=1) + head_radius * steps[:, 3:].sum(axis=1)

@@ -7,8 +7,8 @@ from dynconn.cohort.images import mni
 from dynconn.cohort.images.atlases import read_template
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.networks import Networks
-from dynconn.cohort.inputs.label_matching import labels_by_value
 from dynconn.cohort.inputs.labels import read_labels
+from dynconn.cohort.naming import labels_by_value
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 

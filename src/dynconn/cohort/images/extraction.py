@@ -7,11 +7,9 @@ import numpy as np
 from dynconn.cohort.images.atlases import Atlas, read_atlas
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
 from dynconn.cohort.images.networks import Networks, scan_networks
-from dynconn.cohort.images.parcels import region_means
 from dynconn.cohort.images.preparation import Preparation
 from dynconn.cohort.images.record import ImageRecord
 from dynconn.cohort.images.scan import ImageScan
-from dynconn.cohort.images.spaces import check_space
 from dynconn.cohort.images.spectra import power_spectra
 from dynconn.cohort.inputs.scan import Layout, Source
 from dynconn.cohort.inputs.series import read_series
@@ -44,34 +42,21 @@ def extract(
     if source.is_image:
         regions = networks or read_atlas(str(images.atlas), images.labels)
     try:
-        if source.fault:
-            raise UnusableScan(source.fault)
         if regions is None:
             return _from_table(source, cleaning, layout)
-        check_space(source, images.atlas or images.template, images.space)
         return _from_image(ImageScan.open(source, images, cleaning), regions)
     except UnusableScan as fault:
         names = regions.names if regions else []
-        return Extraction(
-            np.empty((0, len(names))), names, ImageRecord(fault=" ".join(fault.problems))
-        )
+        return Extraction(np.empty((0, len(names))), names, ImageRecord(fault.reason))
 
 
 def _from_image(scan: ImageScan, regions: Atlas | Networks) -> Extraction:
     if isinstance(regions, Atlas):
-        series, spectra = _parcellate(scan, regions), None
+        series, spectra = regions.region_means(scan), None
     else:
         series, tr = scan_networks(scan, regions).series, scan.source.tr
         spectra = power_spectra(series, tr) if tr else None
     return Extraction(scan.preparation.clean(series), regions.names, scan.record(), spectra)
-
-
-def _parcellate(scan: ImageScan, atlas: Atlas) -> Floats:
-    parcels = atlas.over(scan.image, scan.settings.min_overlap)
-    allowed = np.ones(scan.image.size, bool) if scan.given_mask is None else scan.given_mask
-    means = region_means(scan.frames(), parcels, allowed, scan.survey, scan.settings.min_coverage)
-    scan.check_overlap(parcels.numbers > 0, atlas.image.path)
-    return scan.in_time(means)
 
 
 def _from_table(source: Source, cleaning: CleaningSettings, layout: Layout | None) -> Extraction:

@@ -5,7 +5,6 @@ import logging
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, cast
 
@@ -20,56 +19,56 @@ from numpy.typing import NDArray
 from dynconn.cohort.images.geometry import Geometry
 from dynconn.cohort.images.grayordinates import Grayordinates
 from dynconn.cohort.images.grids import VoxelGrid
-from dynconn.cohort.inputs.files import UnreadableNow, reading
+from dynconn.cohort.inputs.files import reading
 from dynconn.core.storage.results import Results
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats
 
 MAX_VOXELS = 100_000_000
 MAX_FRAMES = 100_000
+DAMAGED = "cannot be read as an image"
 
 # nibabel logs each harmless repair of a header, and most CIFTI files need one.
 nibabel_logger.setLevel(logging.ERROR)
 
 
 class Image:
-    """A file of frames. Whatever is wrong with it is raised as ``fault``.
+    """A file of frames. With ``content``, it is among the results, and ``path`` only names it."""
 
-    With ``content``, it is an image among the results, and ``path`` only names it.
-    """
-
-    def __init__(
-        self, path: str, fault: type[InputError] = InputError, content: bytes | None = None
-    ) -> None:
-        self.path, self.fault = path, fault
+    def __init__(self, path: str, content: bytes | None = None) -> None:
+        self.path = path
         if re.search(r"\.gii(\.gz)?$", path.lower()):
             raise InputError(f"{path} is GIFTI, which dynconn does not read. Give CIFTI or NIfTI.")
-        with self._reading():
+        with reading(self.path, DAMAGED):
             self._file = cast(Any, nib.load(path) if content is None else _unpack(path, content))
             shape, stored_as = self._file.shape, self._file.get_data_dtype()
         self.is_cifti = isinstance(self._file, nib.Cifti2Image)
         if len(shape) not in ((2,) if self.is_cifti else (3, 4, 5)) or min(shape) < 1:
-            raise fault(f"{path} has the shape {shape}. Give a volume, or a series of volumes.")
+            raise InputError(
+                f"{path} has the shape {shape}. Give a volume, or a series of volumes."
+            )
         self.frame_count: int = shape[0] if self.is_cifti else math.prod(shape[3:])
         self.size: int = shape[1] if self.is_cifti else math.prod(shape[:3])
         if self.size > MAX_VOXELS or self.frame_count > MAX_FRAMES:
-            raise fault(
+            raise InputError(
                 f"{path} has the shape {shape}, past the limit of {MAX_VOXELS:,} voxels and "
                 f"{MAX_FRAMES:,} frames. Resample it, or check that it is whole."
             )
         if stored_as.kind not in "iuf":
-            raise fault(f"{path} holds colours or complex numbers. Give an image of real numbers.")
+            raise InputError(
+                f"{path} holds colours or complex numbers. Give an image of real numbers."
+            )
 
     @property
     def grid(self) -> VoxelGrid:
         if self.is_cifti:
-            raise self.fault(f"{self.path} is CIFTI, where a NIfTI volume is needed.")
+            raise InputError(f"{self.path} is CIFTI, where a NIfTI volume is needed.")
         header, affine = self._file.header, self._file.affine
         oriented = isinstance(header, nib.Nifti1Header) and (
             header["sform_code"] or header["qform_code"]
         )
         if not oriented or not np.isfinite(affine).all() or np.linalg.det(affine) == 0:
-            raise self.fault(
+            raise InputError(
                 f"{self.path} does not say where its voxels lie, so left and right are unknown. "
                 "Save it as NIfTI with a valid sform or qform."
             )
@@ -89,10 +88,10 @@ class Image:
 
     def axis(self, index: int, kind: type[Any], expected: str) -> Any:
         """A CIFTI file's axis, which must be of this kind."""
-        with self._reading():
+        with reading(self.path, DAMAGED):
             axis = self._file.header.get_axis(index)
         if not isinstance(axis, kind):
-            raise self.fault(f"{self.path} is another kind of CIFTI file. Give a {expected}.")
+            raise InputError(f"{self.path} is another kind of CIFTI file. Give a {expected}.")
         return axis
 
     def frames(self, wanted: range | None = None) -> Iterator[Floats]:
@@ -100,7 +99,7 @@ class Image:
         stored, wanted = self._file.dataobj, wanted or range(self.frame_count)
         precision = np.result_type(stored.dtype, np.float32)
         is_scaled = (stored.slope, stored.inter) != (1, 0)
-        with self._reading():
+        with reading(self.path, DAMAGED):
             rows = slice(wanted.start, wanted.stop)
             for raw in stored.get_unscaled()[rows] if self.is_cifti else self._stream(wanted):
                 frame = np.ascontiguousarray(raw, dtype=precision)
@@ -108,7 +107,7 @@ class Image:
 
     def only_frame(self, remedy: str) -> Floats:
         if self.frame_count != 1:
-            raise self.fault(f"{self.path} holds {self.frame_count} volumes, not one. {remedy}")
+            raise InputError(f"{self.path} holds {self.frame_count} volumes, not one. {remedy}")
         (frame,) = self.frames()
         return zero_filled(frame)
 
@@ -128,16 +127,6 @@ class Image:
                 yield np.frombuffer(block, stored.dtype)
             # gzip compares its checksum only on reaching the end.
             stream.read(1)
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            with reading(self.path, "cannot be read as an image"):
-                yield
-        except UnreadableNow:
-            raise
-        except InputError as error:
-            raise self.fault(*error.problems) from error
 
 
 def stored_image(results: Results, name: str) -> Image | None:
@@ -166,10 +155,10 @@ def zero_filled(frame: Floats) -> Floats:
     return np.where(np.isfinite(frame), frame, 0)
 
 
-def read_mask(path: str, onto: VoxelGrid, fault: type[InputError]) -> Bools:
+def read_mask(path: str, onto: VoxelGrid) -> Bools:
     """The voxels of a grid where a mask image is above zero."""
-    image = Image(path, fault)
+    image = Image(path)
     inside = image.grid.resample(image.only_frame("Give a 3-D mask.") > 0, onto)
     if not inside.any():
-        raise fault(f"The mask {path} is empty where the scan lies. Give a mask in its space.")
+        raise InputError(f"The mask {path} is empty where the scan lies. Give a mask in its space.")
     return inside

@@ -10,7 +10,6 @@ from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
 from dynconn.cohort.images.geometry import Geometry, geometry_fields, geometry_from
 from dynconn.cohort.images.record import ImageRecord
 from dynconn.cohort.images.scan import ImageScan
-from dynconn.cohort.images.spaces import check_space
 from dynconn.cohort.inputs.scan import Source
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
 from dynconn.numerics.arrays import Bools, Floats
@@ -51,9 +50,6 @@ class FirstPass:
 def first_pass(source: Source, images: ImagesSettings, cleaning: CleaningSettings) -> FirstPass:
     """A fault of this scan goes into the record. One of the set-up raises ``InputError``."""
     try:
-        if source.fault:
-            raise UnusableScan(source.fault)
-        check_space(source, images.template, images.space)
         scan, reduced = ImageScan.open(source, images, cleaning), None
         if images.components:
             reduced, brain = _reduce(scan, images.components)
@@ -61,7 +57,7 @@ def first_pass(source: Source, images: ImagesSettings, cleaning: CleaningSetting
             deque(scan.frames(), maxlen=0)
             brain = scan.brain() & scan.survey.complete
     except UnusableScan as fault:
-        return FirstPass(ImageRecord(fault=" ".join(fault.problems)))
+        return FirstPass(ImageRecord(fault.reason))
     record = scan.record()
     is_outlined = scan.given_mask is not None or record.mask is not None
     return FirstPass(record, Coverage(scan.image.geometry, brain, is_outlined), reduced)

@@ -58,9 +58,8 @@ class VoxelGrid:
         """Pairs × 2 of the chosen voxels that share a face or an edge, by place among them."""
         from skimage.graph import pixel_graph  # Slow to import.
 
-        graph = pixel_graph(chosen.reshape(self.shape[::-1]), connectivity=2, sparse_type="array")[
-            0
-        ]
+        volume = chosen.reshape(self.shape[::-1])
+        graph, _ = pixel_graph(volume, connectivity=2, sparse_type="array")
         pairs = np.column_stack(graph.nonzero())
         return pairs[pairs[:, 0] < pairs[:, 1]]
 

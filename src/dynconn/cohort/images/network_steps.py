@@ -12,21 +12,17 @@ from dynconn.cohort.images.files import write_image
 from dynconn.cohort.images.first_pass import Coverage, FirstPass, first_pass
 from dynconn.cohort.images.group import cohort_coverage, group_networks, template_networks
 from dynconn.cohort.images.networks import stored_networks
-from dynconn.cohort.images.quality import judge_quality
+from dynconn.cohort.images.quality import quality_table
 from dynconn.cohort.images.record import ImageRecord
-from dynconn.cohort.images.spaces import check_one_space, declared_space
+from dynconn.cohort.images.spaces import check_one_space, scan_space
 from dynconn.cohort.images.spectra import BAND_CENTRES, low_frequency_share, white_noise_spectrum
 from dynconn.cohort.images.steps import own_source
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import read_batch
 from dynconn.core.storage.names import file_stem
+from dynconn.core.storage.tables import as_described
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
-
-LABEL_COLUMNS = [
-    "index", "name", "domain", "x", "y", "z", "start_stability", "half_stability",
-    "low_frequency_share", "grey_matter", "match", "match_r", "match_domain",
-]  # fmt: skip
 
 
 def survey_image(job: Job) -> None:
@@ -36,7 +32,7 @@ def survey_image(job: Job) -> None:
         found = first_pass(source, settings.images, settings.cleaning)
     fields = found.record.to_fields() | {
         "coverage": found.coverage and found.coverage.to_fields(),
-        "space": source.space and (declared_space(source.path) or source.space),
+        "space": source.space and scan_space(source),
     }
     job.results.write_batch("networks/coverage", stem, [(job.scan, fields)])
     reduced = np.empty(0) if found.reduced is None else found.reduced
@@ -50,7 +46,7 @@ def make_mask(job: Job) -> None:
         spaces |= {str(fields["space"]): f"Scan {scan}"} if fields["space"] else {}
     if not images.space:
         check_one_space(spaces)
-    quality = judge_quality(records, job.settings.cleaning)
+    quality = quality_table(records, job.settings.cleaning)
     if not records:
         raise InputError("`images.components` needs 4-D images, and the scans are regional series.")
     if not quality["passed"].any():
@@ -87,7 +83,7 @@ def find_networks(job: Job) -> None:
         facts |= {"start_stability": found.start_stability, "half_stability": found.half_stability}
     else:
         networks = template_networks(cohort, images)
-    # The facts stand apart, so that a scan more or less extracts no other scan again.
+    # The facts get their own file, so that adding a scan does not extract all the others again.
     results.write_batch("networks/cohort", "networks", [("networks", networks.to_fields())])
     results.write_batch("networks/cohort", "fit", [("fit", facts)])
     write_image(results, "networks/maps", networks.geometry, networks.maps, networks.names)
@@ -122,7 +118,7 @@ def describe_networks(job: Job) -> None:
         labels["domain"] = description.domains_by_place(images.labels, len(numbers))
     results.write_table(
         "networks/labels",
-        labels[LABEL_COLUMNS],
+        as_described("networks/labels", [labels]),
         scans=int(fit["scans"]),
         mask_size=int(networks.mask.sum()),
         chance={"low_frequency_share": white_noise, "grey_matter": grey_in_mask},

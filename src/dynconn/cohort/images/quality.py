@@ -13,7 +13,7 @@ COLUMNS = ["scan", "passed", "reason", *MEASURES, "dropped_frames", "censored_fr
 PLACES = {"top": "at the top", "bottom": "at the bottom", "whole": "over the whole image"}
 
 
-def judge_quality(records: Mapping[str, ImageRecord], settings: QualitySettings) -> pd.DataFrame:
+def quality_table(records: Mapping[str, ImageRecord], settings: QualitySettings) -> pd.DataFrame:
     """A row for each scan. A measure that could not be taken is missing, and excludes no scan."""
     masks = {scan: record.mask for scan, record in records.items() if record.mask}
     fits = dict(zip(masks, mask_correlations(list(masks.values()), settings), strict=True))

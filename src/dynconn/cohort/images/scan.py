@@ -11,10 +11,11 @@ from numpy.typing import DTypeLike
 
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
 from dynconn.cohort.images.files import Image, read_mask, zero_filled
+from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.masks import Mask
 from dynconn.cohort.images.preparation import Preparation
 from dynconn.cohort.images.record import ImageRecord
-from dynconn.cohort.images.spaces import check_brain_size
+from dynconn.cohort.images.spaces import check_brain_size, check_space
 from dynconn.cohort.images.survey import ImageSurvey
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series.binary import check_step
@@ -36,7 +37,7 @@ class ImageScan:
     image: Image
     preparation: Preparation
     timeline: Ints
-    """For each moment of the series, the file's frame, or -1 where a pipeline censored it."""
+    """For each frame of the series, the file's frame, or -1 where a pipeline censored it."""
     smoothing: float
     given_mask: Bools | None
     survey: ImageSurvey
@@ -45,10 +46,14 @@ class ImageScan:
     @classmethod
     def open(cls, source: Source, settings: ImagesSettings, cleaning: CleaningSettings) -> Self:
         """Read all but the frames."""
-        image = Image(source.path, UnusableScan)
-        if image.frame_count < 2:
-            raise UnusableScan(f"{source.path} is a single volume. Give the 4-D series.")
+        if source.fault:
+            raise UnusableScan(source.fault)
+        check_space(source, settings.atlas or settings.template, settings.space)
         with blaming_the_scan():
+            image = Image(source.path)
+            if image.frame_count < 2:
+                raise InputError(f"{source.path} is a single volume. Give the 4-D series.")
+            geometry = image.geometry
             if image.is_cifti:
                 check_step(source, image.axis(0, SeriesAxis, "dtseries"))
             numbers = place_gaps(source, np.arange(1.0, image.frame_count + 1)[:, None])[:, 0]
@@ -57,13 +62,14 @@ class ImageScan:
         smoothing = cleaning.smoothing if smooths else 0
         preparation = Preparation.of(source, len(timeline), cleaning, smoothing)
         mask = None
-        if not image.is_cifti:
+        if isinstance(geometry, VoxelGrid):
             radius = 0 if preparation.record.mean_fd is None else cleaning.head_radius
-            check_brain_size(source.path, image.grid, smoothing, radius)
+            check_brain_size(source.path, geometry, smoothing, radius)
             if settings.mask:
-                mask = read_mask(settings.mask, image.grid, InputError)
+                mask = read_mask(settings.mask, geometry)
             elif source.mask:
-                mask = read_mask(source.mask, image.grid, UnusableScan)
+                with blaming_the_scan():
+                    mask = read_mask(source.mask, geometry)
         timeline, survey = timeline[preparation.start :], ImageSurvey(image.size)
         if (timeline >= 0).sum() < 2:
             raise UnusableScan(f"{source.path} has under two frames that are not censored.")
@@ -73,7 +79,8 @@ class ImageScan:
         """The scan's frames that are neither censored nor blank."""
         used = self.timeline[self.timeline >= 0]
         span = range(used[0], used[-1] + 1)
-        return self.survey.watch(compress(self.image.frames(span), np.isin(span, used)))
+        with blaming_the_scan():
+            yield from self.survey.watch(compress(self.image.frames(span), np.isin(span, used)))
 
     def voxels(self, within: Bools | None, precision: DTypeLike) -> tuple[Floats, Bools]:
         """Smoothed frames × voxels, and which voxels those are: all ``within`` that have signal."""
@@ -98,13 +105,13 @@ class ImageScan:
 
     @property
     def present(self) -> Bools:
-        """The moments that ``frames`` gave a frame for."""
+        """Which frames of the series ``frames`` gave."""
         present = self.timeline >= 0
         present[present] = self.survey.present
         return present
 
     def in_time(self, rows: Floats) -> Floats:
-        """From a row for each of ``frames``, the series with NaN for the missing moments."""
+        """From a row for each of ``frames``, the series with NaN for the missing frames."""
         series = np.full((len(self.timeline), rows.shape[1]), np.nan)
         series[self.present] = rows
         return mark_censored(series)

@@ -1,6 +1,7 @@
 """The steps from images to regional series. Like a declaration, this imports no NumPy."""
 
 from collections.abc import Callable
+from functools import partial
 
 from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import JobSize, Outline, Step
@@ -43,29 +44,27 @@ def scan_memory(size: JobSize) -> float:
     return 1000 + (8 * size.source_mb if size.settings.images.uses_ica else 0)
 
 
+image_step = partial(Step, when=lambda run: run.images, prepares_series=True)
+network_step = partial(Step, when=has_networks, prepares_series=True)
 MAP_FILES = image_files("networks/maps", "networks/mask")
 IMAGE_STEPS = (
-    Step(
+    network_step(
         name="survey_image",
         about="Find a scan's brain and, for the group ICA, reduce its frames.",
         run=survey_image,
         writes=("work/networks/coverage/{scan}.zip", "work/networks/reduced/{scan}.npy"),
-        when=has_networks,
-        prepares_series=True,
         memory=scan_memory,
         minutes=lambda size: 30,
     ),
-    Step(
+    network_step(
         name="make_mask",
         about="Make one mask for the cohort, from the scans that pass quality control.",
         run=make_mask,
         reads=("work/networks/coverage/{scan}.zip",),
         writes=("work/networks/cohort/mask.zip",),
-        when=has_networks,
-        prepares_series=True,
         memory=lambda size: 2000,
     ),
-    Step(
+    network_step(
         name="find_networks",
         about="Find the cohort's networks by group ICA, or bring the template onto its grid.",
         run=find_networks,
@@ -76,39 +75,31 @@ IMAGE_STEPS = (
         ),
         writes=(NETWORKS, FIT, *MAP_FILES),
         writes_when=MAP_FILES,
-        when=has_networks,
-        prepares_series=True,
         memory=lambda size: 1500 + 50 * (size.settings.images.components or 0),
         minutes=lambda size: 30 + 0.002 * size.input_mb,
     ),
-    Step(
+    image_step(
         name="extract_series",
         about="Take a scan's regional series from its image, and clean them if they are raw.",
         run=extract_series,
         reads=(NETWORKS,),
         writes=("timeseries/{scan}", "work/images/{scan}.zip"),
-        when=lambda run: run.images,
-        prepares_series=True,
         memory=scan_memory,
         minutes=lambda size: 30,
     ),
-    Step(
+    image_step(
         name="check_quality",
-        about="Judge each scan's motion and its mask.",
+        about="Check each scan's motion and its mask against the limits.",
         run=check_quality,
         reads=("work/images/{scan}.zip",),
         writes=("cohort/quality",),
-        when=lambda run: run.images,
-        prepares_series=True,
     ),
-    Step(
+    network_step(
         name="describe_networks",
         about="Give each network's peak, spectrum, grey matter and best match.",
         run=describe_networks,
         reads=(NETWORKS, FIT, "work/images/{scan}.zip", "cohort/quality"),
         writes=("networks/labels", "networks/spectra"),
-        when=has_networks,
-        prepares_series=True,
         memory=lambda size: 2000,
     ),
 )

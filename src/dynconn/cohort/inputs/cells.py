@@ -26,6 +26,11 @@ class Row(NamedTuple):
     number: int
     cells: list[str]
 
+    @property
+    def filled(self) -> int:
+        """How many of its cells hold anything."""
+        return sum(map(bool, self.cells))
+
 
 def read_cells(path: str | Path) -> list[list[str]]:
     """The rows that hold anything, as trimmed text. White space may delimit, as in SPM's files."""

@@ -11,7 +11,7 @@ from dynconn.cohort.inputs.values import to_number
 LARGE_CODE = re.compile(
     r"[-−]99|[-−]?((9{3,}|8{3,}|7{3,})([.,]0*)?|214748364[78]|[0-9.,]+[eE]\+?(38|30[78]))"
 )
-#: These are so only among scores.
+#: These are codes only in a column of scores.
 SMALL_CODE = re.compile(r"([-−][1-9][0-9]*|9|77|88|9[789]|99[78])([.,]0*)?")
 #: What UK Biobank and other surveys use. A score that falls below zero would reach -2 as well.
 USUAL_NEGATIVE_CODES = {-1, -3, -4, -7, -8, -9}

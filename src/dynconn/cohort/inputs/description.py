@@ -9,14 +9,14 @@ from typing import Any
 
 from dynconn.cohort.inputs import checks
 from dynconn.cohort.inputs.participants import join_participants, session_of
-from dynconn.cohort.inputs.problems import summarised
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import KNOWN_COLUMNS, Columns, Record
 from dynconn.cohort.inputs.scan import Scan
-from dynconn.cohort.inputs.selection import Selection, select_by_column
+from dynconn.cohort.inputs.selection import Select, select_by_column
 from dynconn.cohort.inputs.values import heading_key
 from dynconn.cohort.inputs.variables import Variables
 from dynconn.core.settings.model import Settings
-from dynconn.errors import InputError, listing
+from dynconn.errors import listing
 
 COVARIATES = ("site", "age", "sex", "mean_fd")
 #: Under these headings, numbers name categories.
@@ -29,7 +29,7 @@ CODED = re.compile(
 def join_and_select(
     records: list[Record],
     participants: str | Path | None,
-    by_column: Selection,
+    by_column: Select,
     columns: Columns,
     problems: list[str],
 ) -> list[Record]:
@@ -71,8 +71,7 @@ def describe_scans(
     motion = _covariate(variables, "mean_fd", Variables.numbers, modelled)
     stimuli = variables.categories("stimulus")
     problems += [*checks.check_columns(columns), *checks.check_bytes(records, columns)]
-    if problems:
-        raise InputError(*summarised(problems))
+    raise_any(problems)
     subjects: dict[str, str] = {}
     unused = columns.unused
     return [
@@ -92,7 +91,6 @@ def describe_scans(
             stimulus=stimuli[row],
             regressors=record.regressors,
             displacement=record.displacement,
-            unused_columns=() if row else unused,
             other_cells={name: columns.lookup(record, name)[0] or "" for name in unused},
         )
         for row, record in enumerate(records)

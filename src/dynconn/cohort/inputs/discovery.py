@@ -9,10 +9,10 @@ from dynconn.cohort.inputs import checks
 from dynconn.cohort.inputs.description import describe_scans, join_and_select
 from dynconn.cohort.inputs.files import is_listed
 from dynconn.cohort.inputs.folders.reading import find_participants, read_folder
-from dynconn.cohort.inputs.problems import summarised
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import Columns, Record
 from dynconn.cohort.inputs.scan import Scan
-from dynconn.cohort.inputs.selection import Selection, select_by_entity
+from dynconn.cohort.inputs.selection import select_by_entity
 from dynconn.cohort.inputs.sheet import read_sheet
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
@@ -25,7 +25,8 @@ def find_scans(settings: Settings) -> list[Scan]:
     try:
         records = _find_records(settings, columns, problems)
     except InputError as error:
-        raise InputError(*summarised([*problems, *error.problems])) from None
+        raise_any([*problems, *error.problems])
+        raise
     problems += checks.check_files(records)
     problems += checks.check_images(records, settings.images)
     return describe_scans(records, columns, settings, problems)
@@ -39,7 +40,6 @@ def _find_records(settings: Settings, columns: Columns, problems: list[str]) -> 
             "starting from the working directory."
         )
     participants = Path(settings.participants) if settings.participants else None
-    by_column: Selection
     if path.is_dir() and settings.path_pattern:
         raise InputError(
             f"`path_pattern` needs a sheet, and {path} is a folder. Set `scans` to one."

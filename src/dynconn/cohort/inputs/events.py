@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dynconn.cohort.inputs.cells import read_rows
 from dynconn.cohort.inputs.checks import check_bytes
-from dynconn.cohort.inputs.problems import summarised
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.tables import Table, read_table
 from dynconn.cohort.inputs.values import heading_key, to_number, without_unit
@@ -60,12 +60,9 @@ def read_events(path: str | Path, column: str = "trial_type") -> list[Event]:
             problems.append(f"{row.where} has no onset. Give it in seconds, or write n/a.")
         elif kind and onset is not None:
             events.append(Event(onset, duration or 0.0, kind))
-    problems += [
-        *check_bytes(variables.records, variables.columns),
-        *table.repeats(path, variables.columns.used),
-    ]
-    if problems:
-        raise InputError(*summarised(problems))
+    problems += check_bytes(variables.records, variables.columns)
+    problems += table.repeats(path, variables.columns.used)
+    raise_any(problems)
     return sorted(events)
 
 

@@ -28,9 +28,7 @@ def ensure_fetched(settings: Settings, url: str | None = None) -> None:
     published = abide.published_scans(dataset / abide.PHENOTYPES, columns, problems)
     if problems:
         raise InputError(*problems)
-    by_column = {
-        key: values for key, values in settings.select.items() if key not in abide.VARIANTS
-    }
+    by_column = {key: own for key, own in settings.select.items() if key not in abide.VARIANTS}
     pipeline, strategy, derivative = variant.values()
     ending = f"_{derivative}.nii.gz" if derivative == "func_preproc" else f"_{derivative}.1D"
     absent = [

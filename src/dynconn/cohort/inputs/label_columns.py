@@ -55,7 +55,7 @@ def find_columns(path: str | Path, rows: list[Row]) -> tuple[list[Row], list[int
 
     None where there are neither known headings nor indices.
     """
-    filled = [sum(map(bool, row.cells)) for row in rows[:MAX_TITLE_ROWS]]
+    filled = [row.filled for row in rows[:MAX_TITLE_ROWS]]
     is_list = 2 * sum(count == 1 for count in filled) > len(filled) > 3
     # In a plain list of names, only the first line can be a header: "Area" may be a region.
     for start, row in enumerate(rows[: 1 if is_list else MAX_TITLE_ROWS]):
@@ -108,11 +108,5 @@ def _holds_indices(rows: list[Row], at: int) -> bool:
 
 
 def _first_text_column(rows: list[Row]) -> int | None:
-    texts = (
-        at for row in rows for at, cell in enumerate(row.cells) if cell and not _is_number(cell)
-    )
-    return min((at for at in texts if at), default=None)
-
-
-def _is_number(cell: str) -> bool:
-    return to_number(cell) is not None
+    cells = ((at, cell) for row in rows for at, cell in enumerate(row.cells))
+    return min((at for at, cell in cells if at and cell and to_number(cell) is None), default=None)

@@ -9,7 +9,7 @@ from pathlib import Path
 from dynconn.cohort.inputs.cells import Row, read_rows
 from dynconn.cohort.inputs.files import BAD_BYTE, NOT_UTF8, read_text
 from dynconn.cohort.inputs.label_columns import find_columns, unpacked
-from dynconn.cohort.inputs.problems import summarised
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.values import (
     heading_key,
     in_usual_spelling,
@@ -156,8 +156,7 @@ def _one_a_row(path: str | Path, rows: list[Row], places: list[int | None]) -> l
             network = None if is_missing(domain) else " ".join(domain.split())
             is_numbered, code = places[0] is not None, _code(cells, places)
             labels.append(Label(index, name, network, _position(axes), is_numbered, code))
-    if problems:
-        raise InputError(*summarised(problems))
+    raise_any(problems)
     return labels
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dynconn.cohort.inputs.cells import Row, read_rows
 from dynconn.cohort.inputs.checks import check_bytes
-from dynconn.cohort.inputs.problems import summarised
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.series.margins import INDEX_HEADING, TIME_HEADING
 from dynconn.cohort.inputs.tables import MAX_TITLE_ROWS, Table, as_table, exact_key, read_table
@@ -31,7 +31,7 @@ def read_features(path: str | Path, settings: Settings) -> pd.DataFrame:
             problems.append(f"{entry.where} names no scan. Name it, or delete the row.")
         elif first.setdefault(name, entry.where) != entry.where:
             problems.append(f"{entry.where} lists {name} again, after {first[name]}. Keep one row.")
-    headings = [heading for heading in table.headings if table.key not in _keys(heading)]
+    headings = [h for h in table.headings if table.key not in (exact_key(h), heading_key(h))]
     numbers = _numeric_columns(path, table, headings, settings, problems)
     return numbers.set_axis(pd.Index(list(first), name="scan")).dropna(axis="columns", how="all")
 
@@ -48,10 +48,6 @@ def read_regressors(path: str | Path, settings: Settings) -> pd.DataFrame:
             "that you want to test."
         )
     return _numeric_columns(path, table, headings, settings, problems)
-
-
-def _keys(heading: str) -> tuple[str, str]:
-    return exact_key(heading), heading_key(heading)
 
 
 def _counts_frames(heading: str) -> bool:
@@ -72,7 +68,7 @@ def _from_header_on(path: str | Path, rows: list[Row]) -> list[Row]:
             "a row of numbers for each frame."
         )
     # A second row of as many words is one of units, and is then reported as holding no numbers.
-    while start > 1 and 1 < _filled(rows[start - 1]) <= _filled(rows[start - 2]):
+    while start > 1 and 1 < rows[start - 1].filled <= rows[start - 2].filled:
         start -= 1
     header, body = rows[start - 1], rows[start:]
     if set(body[0].cells) <= {"", "-", "–"}:
@@ -89,10 +85,6 @@ def _from_header_on(path: str | Path, rows: list[Row]) -> list[Row]:
     return [header, *body]
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
-
-
 def _numeric_columns(
     path: str | Path, table: Table, headings: list[str], settings: Settings, problems: list[str]
 ) -> pd.DataFrame:
@@ -106,6 +98,5 @@ def _numeric_columns(
     problems += check_bytes(variables.records, Columns({}, used={table.key}))
     if not (numbers and table.entries):
         problems.append(f"{path} has no column of numbers. Add one for each quantity.")
-    if problems:
-        raise InputError(*summarised(problems))
+    raise_any(problems)
     return pd.DataFrame(numbers, dtype=float)

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from dynconn.errors import listing
+from dynconn.errors import InputError, listing
 
 ROW = re.compile(r"(.*?), row (\d+)")
 #: Up to this many problems of one kind are shown in full.
 SHOWN = 2
 
 
-def summarised(problems: Iterable[str]) -> list[str]:
-    """The problems in order. Those that share a remedy become the first one and a count."""
+def raise_any(problems: Iterable[str]) -> None:
+    """Raise the problems, if any. Those that share a remedy become the first one and a count."""
     kinds: dict[tuple[str | None, str], list[str]] = {}
     for problem in dict.fromkeys(problems):
         place = ROW.match(problem)
@@ -24,4 +24,5 @@ def summarised(problems: Iterable[str]) -> list[str]:
         rows = [place[2] for place in map(ROW.match, alike) if place]
         count = f"in {len(alike)} rows: {listing(rows)}" if rows else f"{len(alike)} times"
         messages.append(f"{alike[0]} This fault occurs {count}.")
-    return messages
+    if messages:
+        raise InputError(*messages) from None

@@ -47,7 +47,7 @@ class Record:
     facts: dict[str, str] = field(default_factory=dict)
     #: The visit, in lower case and without leading zeros.
     session: str | None = None
-    #: These three are as in ``Scan``.
+    #: The paths of its tables of events, of regressors and of framewise displacement.
     events: str | None = None
     regressors: str | None = None
     displacement: str | None = None
@@ -117,9 +117,8 @@ class Columns:
                 is_free = column not in self.renamed
                 synonyms = tuple(key for key in synonyms if is_free and key not in self.named)
             own = (exact_key(self.heading(column)), self.key(column), *synonyms)
-            self._tried[column, session] = own + (
-                self._session_keys(column, session) if session else ()
-            )
+            of_session = self._session_keys(column, session) if session else ()
+            self._tried[column, session] = own + of_session
         return self._tried[column, session]
 
     def _session_keys(self, column: str, session: str) -> tuple[str, ...]:
@@ -160,16 +159,14 @@ class Columns:
 
     @property
     def headings(self) -> list[str]:
-        return list(
-            dict.fromkeys(name for table in self.tables.values() for name in table.headings)
-        )
+        names = (name for table in self.tables.values() for name in table.headings)
+        return list(dict.fromkeys(names))
 
     @property
     def unused(self) -> tuple[str, ...]:
-        keys = (
-            {exact_key(name), heading_key(name), heading_key(without_unit(name))}
-            for name in self.headings
-        )
-        return tuple(
-            name for name, own in zip(self.headings, keys, strict=True) if not own & self.used
-        )
+        """The headings of the columns that nothing has read."""
+
+        def keys(name: str) -> tuple[str, ...]:
+            return exact_key(name), heading_key(name), heading_key(without_unit(name))
+
+        return tuple(name for name in self.headings if self.used.isdisjoint(keys(name)))

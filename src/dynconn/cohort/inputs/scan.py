@@ -95,9 +95,7 @@ class Scan:
     regressors: str | None = None
     #: The path of the pipeline's table of framewise displacement, for a cleaned scan.
     displacement: str | None = None
-    #: The headings in the cohort's tables that nothing reads. Only the first scan lists them.
-    unused_columns: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    #: This scan's cells in those columns, which features.tsv passes on.
+    #: Its cells in the columns that nothing reads, which features.tsv passes on.
     other_cells: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property

@@ -7,7 +7,8 @@ from dynconn.cohort.inputs.records import Columns, Record
 from dynconn.cohort.inputs.values import category_key, is_missing
 from dynconn.errors import InputError, listing
 
-Selection = Mapping[str, str | list[str]]
+#: The setting `select`, or a part of it.
+Select = Mapping[str, str | list[str]]
 
 #: In `select`, this value chooses the scans that lack the entity, or whose cell is missing.
 ABSENT = "none"
@@ -17,7 +18,7 @@ def wanted_values(values: str | list[str]) -> list[str]:
     return [values] if isinstance(values, str) else values
 
 
-def select_by_entity(records: list[Record], select: Selection) -> tuple[list[Record], Selection]:
+def select_by_entity(records: list[Record], select: Select) -> tuple[list[Record], Select]:
     """The chosen scans, and the keys that are no entities and so must be columns."""
     known = {entity for record in records for entity in record.entities}
     rest = {}
@@ -32,7 +33,7 @@ def select_by_entity(records: list[Record], select: Selection) -> tuple[list[Rec
     return records, rest
 
 
-def select_by_column(records: list[Record], select: Selection, columns: Columns) -> list[Record]:
+def select_by_column(records: list[Record], select: Select, columns: Columns) -> list[Record]:
     for key, values in select.items():
         if key in ("scan", "subject"):
             cells: list[str | None] = [r.name if key == "scan" else r.subject for r in records]
@@ -61,7 +62,7 @@ def _keep(records: list[Record], found: list[str], key: str, wanted: list[str]) 
     return [r for r, value in zip(records, found, strict=True) if category_key(value) in keys]
 
 
-def check_one_variant(folder: str, records: list[Record], select: Selection) -> None:
+def check_one_variant(folder: str, records: list[Record], select: Select) -> None:
     """Stop where the scans come in several atlases, spaces, denoising variants or tasks."""
     # Entities that may vary among the scans. Tasks and XCP-D's hashes may only if `select` says so.
     settled = set(ACQUISITION) - {"task"} | ({"task", "hash"} & select.keys())

@@ -87,11 +87,8 @@ class Sidecars:
         """The run's file with one of these endings, even if it is a link that was not fetched."""
         folder, name = os.path.split(path)
         for other in (other for ending in endings for other in self.of_subject(path, ending)):
-            is_own_echo = parse_entities(other).get("echo") in (
-                None,
-                parse_entities(name).get("echo"),
-            )
-            if is_own_echo and run_of(other) == run_of(name):
+            echo, own_echo = (parse_entities(each).get("echo") for each in (other, name))
+            if echo in (None, own_echo) and run_of(other) == run_of(name):
                 return f"{folder or '.'}/{other}"
         return None
 

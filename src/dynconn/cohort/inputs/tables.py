@@ -65,7 +65,7 @@ def as_table(
     if not rows:
         raise InputError(f"{path} is empty. It needs a header and rows below it.")
     if not (found := _find_header(rows, anchors)):
-        fullest = max(rows[:MAX_TITLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
+        fullest = max(rows[:MAX_TITLE_ROWS], key=lambda row: row.filled)
         raise InputError(
             f"{path} has no column `{anchors[0]}`; row {fullest.number} has "
             f"{listing(fullest.cells)}. {remedy}"
@@ -115,7 +115,7 @@ def _find_header(rows: list[Row], anchors: Sequence[str]) -> tuple[int, str] | N
     top = rows[:MAX_TITLE_ROWS]
     keys = [key for anchor in anchors for key in (exact_key(anchor), heading_key(anchor))]
     # A title can be a single word such as "Subject"; the header is the fullest candidate.
-    for index in sorted(range(len(top)), key=lambda index: -sum(map(bool, top[index].cells))):
+    for index in sorted(range(len(top)), key=lambda index: -top[index].filled):
         columns, _ = _columns(top[index].cells)
         if key := next((key for key in keys if key in columns), None):
             return index, key

@@ -34,7 +34,7 @@ class Variables:
     records: list[Record]
     columns: Columns
     problems: list[str]
-    #: The rows are people's, so that a small number may be a code for no answer.
+    #: Whether the rows are about people. Only then may a small number be a code for no answer.
     are_answers: bool = True
 
     @classmethod

@@ -9,10 +9,6 @@ EVERYONE = "all"
 AND = " + "
 
 
-def write_roster(results: Results, roster: pd.DataFrame) -> None:
-    results.write_table("cohort/roster", roster.reset_index())
-
-
 def read_roster(results: Results) -> pd.DataFrame:
     """Indexed by scan: the sheet's known and named columns, and ``windows_<method>``."""
     if results.has("cohort/roster"):

@@ -6,7 +6,7 @@ from dynconn.cohort.inputs.files import ONLY_GIFTI, is_listed
 from dynconn.cohort.inputs.folders import abide, bids, xcp_d
 from dynconn.cohort.inputs.participants import join_sessions
 from dynconn.cohort.inputs.records import Columns, Record
-from dynconn.cohort.inputs.selection import Selection, check_one_variant, select_by_entity
+from dynconn.cohort.inputs.selection import Select, check_one_variant, select_by_entity
 from dynconn.cohort.inputs.sidecars import Sidecars
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
@@ -14,7 +14,7 @@ from dynconn.errors import InputError
 
 def read_folder(
     folder: Path, settings: Settings, columns: Columns, problems: list[str]
-) -> tuple[list[Record], Selection]:
+) -> tuple[list[Record], Select]:
     """The selected scans, and the part of ``select`` that goes by columns."""
     sidecars = Sidecars(problems)
     phenotypes = abide.find_phenotypes(folder)
