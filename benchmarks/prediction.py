@@ -104,7 +104,7 @@ def scale(subjects: str, regions: str, sites: str) -> None:
     start = time.process_time()
     (target,), _ = targets_of(Comparisons(roster, Settings(), "static"), roster.index)
     (models,) = fit_models([edge_block("static/edges", matrix)], [Splits(target, 5, 0)])
-    area = models.splits.judges[False].score(models.held_out()["static", False]).value
+    area = models.splits.scorers[False].score(models.held_out()["static", False]).value
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"AUROC {area:.3f} in {time.process_time() - start:.0f} s and {gigabytes:.1f} GB")
 

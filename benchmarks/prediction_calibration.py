@@ -112,8 +112,8 @@ def one_draw(case: Callable[[Rng], Case], seed: int) -> pd.DataFrame:
         table_block("static/tables", [features(rng, roster, 150, None)]),
         table_block("states/tables", [features(rng, roster, 15, signal)]),
     ]
-    (models,) = fit_models(blocks, [splits := Splits(targets[-1], 5, seed)])
-    rows = performance_rows(splits.target, splits.judges, models.held_out(), SHARED_TRAINING)
+    models = fit_models(blocks, splits := Splits(targets[-1], 5, seed))
+    rows = performance_rows(splits.target, splits.scorers, models.held_out(), SHARED_TRAINING)
     return pd.DataFrame(rows)
 
 

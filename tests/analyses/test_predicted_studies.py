@@ -120,6 +120,24 @@ def test_the_stored_predictor_is_applied_to_another_cohort_as_the_manual_describ
     assert scores["prediction_static"].mean() == pytest.approx(0.5, abs=0.1)
 
 
+def test_a_large_cohorts_jobs_give_the_same_tables_and_predictor(study):
+    shared = predicted(0, prediction={"parallel_from_scans": 1})
+    for name in ("performance", "scores", "learning", "patterns", "stability"):
+        found, expected = (each.table(f"prediction/{name}") for each in (shared, study))
+        pd.testing.assert_frame_equal(found, expected, atol=1e-3)
+    found = shared.array("prediction/predictor")
+    for name, expected in study.array("prediction/predictor").items():
+        assert found[name].tolist() == expected.tolist() or np.allclose(
+            found[name], expected, atol=1e-3
+        )
+
+
+def test_the_baseline_is_the_same_whether_or_not_static_is_among_the_analyses(study):
+    with_static = predicted(0, analyses=["static", "caps", "prediction"])
+    found, expected = (each.table("prediction/scores") for each in (with_static, study))
+    assert list(found["prediction_static"]) == pytest.approx(list(expected["prediction_static"]))
+
+
 def test_the_users_table_is_a_set_of_features_but_for_its_copies_of_the_sheet(tmp_path):
     (series, scans), rng = cohort(3), np.random.default_rng(0)
     table = scans[["scan"]].assign(thickness=scans["score"] + rng.normal(0, 0.3, len(scans)))

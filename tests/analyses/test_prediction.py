@@ -6,18 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rosters import make_roster, noise, with_visits
-from scipy import stats
+from scipy import sparse, stats
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
 from dynconn.analyses.prediction import matrix
-from dynconn.analyses.prediction.activation import patterns_of
 from dynconn.analyses.prediction.confounds import level_basis
 from dynconn.analyses.prediction.features import table_block
 from dynconn.analyses.prediction.folds import inner_folds
-from dynconn.analyses.prediction.models import fit_models
+from dynconn.analyses.prediction.models import Models, fit_models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import learning_rows, performance_rows, site_rows
-from dynconn.analyses.prediction.ridge import TrainingSets, dual_weights
+from dynconn.analyses.prediction.ridge import TrainingSets, fit_ridge
 from dynconn.analyses.prediction.scoring import SHARED_TRAINING, Scorer
 from dynconn.analyses.prediction.targets import targets_of
 from dynconn.analyses.prediction.validation import Splits
@@ -32,12 +31,12 @@ def targets(roster, **statistics):
 def fitted(roster, static, dynamic=None, **statistics):
     tables = {"static": static} | ({} if dynamic is None else {"states": dynamic})
     blocks = [table_block(f"{name}/tables", [table]) for name, table in tables.items()]
-    return fit_models(blocks, [Splits(targets(roster, **statistics)[0][-1], 5, 0)])[0]
+    return fit_models(blocks, Splits(targets(roster, **statistics)[0][-1], 5, 0))
 
 
 def performance(models):
     splits = models.splits
-    rows = performance_rows(splits.target, splits.judges, models.held_out(), SHARED_TRAINING)
+    rows = performance_rows(splits.target, splits.scorers, models.held_out(), SHARED_TRAINING)
     return pd.DataFrame(rows).set_index("features")
 
 
@@ -54,12 +53,16 @@ def test_the_solver_is_scikit_learns_ridge_after_removing_the_covariates(seed, c
     covariates = level_basis(np.arange(40) % sites, rng.standard_normal((40, 1)) / 6)
     members, penalties = rng.random((2, 40)) < 0.7, np.array([[0.1, 3], [50, 0.5]])
     sets = TrainingSets(covariates, members)
-    weights = dual_weights(lambda vectors: vectors @ x @ x.T, sets, y, penalties)
+    weights, predictions = (
+        fit_ridge(lambda vectors: (vectors @ x @ x.T).astype("f"), sets, y, penalties, predict)
+        for predict in (False, True)
+    )
     for (row, number), penalty in np.ndenumerate(penalties):
         z, rows = covariates[members[number]], members[number]
         left = [each - z @ np.linalg.lstsq(z, each)[0] for each in (x[rows], y[rows])]
         expected = Ridge(penalty, fit_intercept=False).fit(*left).predict(x)
         assert x @ x.T @ weights[row, number] == pytest.approx(expected, abs=3e-3)
+        assert predictions[row, number] == pytest.approx(expected, abs=3e-3)
 
 
 @pytest.mark.parametrize(("count", "memory"), [(5, 10**9), (60, 10**9), (60, 0)])
@@ -67,7 +70,7 @@ def test_the_kernel_is_the_same_whatever_fits_in_memory(count, memory, monkeypat
     monkeypatch.setattr(matrix, "CHUNK_BYTES", 28 * count)
     monkeypatch.setattr(matrix, "MEMORY_BYTES", memory)
     rng = np.random.default_rng(0)
-    values, vectors = 1e3 + rng.standard_t(2, (30, count)), rng.standard_normal((3, 30))
+    values, vectors = 1e3 + rng.standard_t(2, (30, count)), rng.standard_normal((3, 20), "f")
     values[:, 0], values[3, 1], values[4, 2] = 7.1, np.nan, np.inf
     features = matrix.FeatureMatrix(30, count)
     for scan in rng.permutation(30):
@@ -75,7 +78,9 @@ def test_the_kernel_is_the_same_whatever_fits_in_memory(count, memory, monkeypat
     features.standardise(features.own_scaling(np.full(count, 1 / count)))
     known = pd.DataFrame(values[:, 1:]).replace(np.inf, np.nan)
     x = ((known - known.mean()) / known.std(ddof=0)).fillna(0).clip(-4, 4).to_numpy()
-    assert features.kernel()(vectors) == pytest.approx(vectors @ x @ x.T / count, abs=2e-3)
+    averaging = rng.permutation((np.eye(30) + np.eye(30, k=9))[:20] / 2)
+    kernel, rows = features.kernel(sparse.csr_array(averaging), 1000), averaging @ x
+    assert kernel(vectors) == pytest.approx(vectors @ rows @ rows.T / count, abs=2e-3)
 
 
 @given(st.integers(0, 10**6))
@@ -128,7 +133,7 @@ def test_the_interval_allows_for_shared_training_sets():
     centred = TrainingSets(splits.target.covariates(False), splits.training)
     for x in np.random.default_rng(0).standard_normal((500, 40)):
         slopes = centred.project(splits.target.values) @ x
-        score = splits.judges[False].score(splits.held_out(np.outer(slopes, x))[None])
+        score = splits.scorers[False].score(slopes[None, splits.folds] * x)
         for inflation in misses:
             low, high = score.interval(inflation)
             misses[inflation] += not low <= 0.5 <= high
@@ -195,8 +200,8 @@ def test_useless_blocks_do_not_win_back_what_their_penalty_took():
     roster = make_roster(90, site="a")
     blocks = [table_block("static/tables", [carrying(roster, roster["group"] == "patient")])]
     blocks += [table_block(f"m{n}/tables", [noise(roster, 80, seed=n)]) for n in range(2, 14)]
-    (models,) = fit_models(blocks, [Splits(targets(roster)[0][0], 5, 0)])
-    static, *useless = models.stacks["all", False][0].weights
+    models = fit_models(blocks, Splits(targets(roster)[0][0], 5, 0))
+    static, *useless = models.whole[False].stacking["all"][0]
     assert max(useless) < 0.5 < static
 
 
@@ -227,7 +232,8 @@ def test_held_out_targets_have_no_say_in_their_own_predictions(sites):
     changed = roster.assign(group=roster["group"].where(roster["site"] != "a", swapped))
     before, after = (fitted(each, features, features**2).held_out() for each in (roster, changed))
     for key in before:
-        assert np.array_equal(before[key][0] == after[key][0], roster["site"] == "a"), key
+        is_same = np.isclose(before[key][0], after[key][0], rtol=0, atol=1e-6)
+        assert np.array_equal(is_same, roster["site"] == "a"), key
 
 
 @pytest.mark.parametrize("site", [["a", "b"], ["a"], list("abcde")])
@@ -235,7 +241,8 @@ def test_relatives_and_a_subjects_conditions_are_never_parted(site):
     people = make_roster(site=np.resize(site * 2 + ["a"], 60), family=np.arange(60) // 3)
     (target,), _ = targets(with_visits(people, missing=0.1), variable="visit", cluster="family")
     splits, families = Splits(target, 5, 0), target.rows["subject"].map(people["family"]).to_numpy()
-    for parts in (splits.folds, *splits.inner, *splits.halves, *splits.smaller[0]):
+    inner = [splits.divided(number, 5, inner_folds) for number in range(len(splits.training))]
+    for parts in (splits.folds, *inner, splits.divided(len(inner) - 1, 2), *splits.smaller[0]):
         assert len(set(parts)) > 1
         assert (pd.Series(parts).groupby(families).nunique() == 1).all()
 
@@ -286,11 +293,23 @@ def test_the_pattern_marks_the_signal_and_not_the_feature_that_cancels_noise():
     roster, rng = make_roster(300), np.random.default_rng(0)
     roster["score"], distractor = rng.standard_normal((2, 300))
     features = pd.DataFrame({"both": roster["score"] + distractor, "distractor": distractor})
-    models = fitted(roster, features, variable="score")
-    block = table_block("static/tables", [features])
-    weights = block.matrix.sum_scans(models.fits[block.name, True][0].row_weights[None])[0]
+    whole = fitted(roster, features, variable="score").whole[True]
+    weights = whole.coefficients["static/tables"][0]
     assert weights[1] < -0.5 * weights[0] < 0
-    assert patterns_of(block, models, 0)[-3] == pytest.approx([np.sqrt(0.5), 0], abs=0.12)
+    assert whole.patterns["static/tables"][0, -3] == pytest.approx([np.sqrt(0.5), 0], abs=0.12)
+
+
+@pytest.mark.parametrize("count", [2, 9])
+def test_models_fitted_in_portions_equal_those_fitted_at_once(count):
+    roster = make_roster(150, site=np.resize(list("abcde"), 150))
+    blocks = [table_block("static/tables", [carrying(roster, roster["group"] == "patient")])]
+    splits = Splits(targets(roster)[0][0], 5, 0)
+    portions = [next(fit_portions(blocks, splits, [each])) for each in portions_of(splits, count)]
+    shared, at_once = Models(splits, portions), fit_models(blocks, splits)
+    assert len(portions) == 2 * min(count, 6)
+    for size in range(len(splits.smaller) + 1):
+        for key, expected in at_once.held_out(size).items():
+            assert shared.held_out(size)[key] == pytest.approx(expected, abs=1e-3)
 
 
 def test_more_subjects_teach_more():
@@ -323,8 +342,8 @@ def test_a_tiny_ragged_cohort_gives_sound_intervals_or_none(seed):
     roster = make_roster(count, seed, site=rng.choice(list("aaab" + "c" * (seed % 2)), count))
     roster = with_visits(roster, missing=0.2, seed=seed) if variable == "visit" else roster
     for target in targets(roster, variable=variable, covariates=[])[0]:
-        if (splits := Splits(target, 5, 0)).judges[False].is_possible:
-            (models,) = fit_models([table_block("static/tables", [noise(roster)])], [splits])
+        if (splits := Splits(target, 5, 0)).scorers[False].is_possible:
+            models = fit_models([table_block("static/tables", [noise(roster)])], splits)
             sites = pd.DataFrame(site_rows(splits, models.held_out()["all", False]))
             rows = pd.concat([performance(models), sites])
             assert rows.eval("-1 <= low <= value <= high <= 1").all()

@@ -3,47 +3,33 @@
 A model's weights do not tell this, since a feature can earn a large weight by cancelling noise.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from dynconn.analyses.prediction.features import STATIC, TANGENT, Block, method_of
+from dynconn.analyses.prediction.features import STATIC, method_of
 from dynconn.analyses.prediction.models import Models
-from dynconn.analyses.prediction.ridge import TrainingSets
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.connectivity.domains import Domains
 
 
-def patterns_of(block: Block, models: Models, outcome: int) -> Floats:
-    """Models × features, each in its training rows and with the confounds removed.
-
-    The models are those of the folds, of the whole cohort and of its two halves. The prediction
-    is that of the block's method alone.
-    """
-    splits = models.splits
-    sets = TrainingSets(splits.target.covariates(True), splits.fits(True)[0])
-    predicted = sets.project(models.stacks[method_of(block.name), True][outcome].predictions)
-    lengths = np.linalg.norm(predicted, axis=1) * np.sqrt(sets.members.sum(axis=1))
-    weights = predicted / np.where(lengths > 0, lengths, np.inf)[:, None]
-    return block.matrix.sum_scans(weights @ splits.target.averaging) / block.scaling.weight
-
-
 def pattern_tables(
-    blocks: Sequence[Block], models: Models, regions: Sequence[str], domains: Domains
+    models: Models, features: Mapping[str, Sequence[str]], regions: Sequence[str], domains: Domains
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """For each block and outcome: its rows of the patterns' table, and its row of stability."""
-    target = models.splits.target
-    for block in blocks if True in models.versions else ():
-        # An entry in tangent space mixes many edges, so the correlations stand for both blocks.
-        for number, level in enumerate(target.outcomes if block.name != TANGENT else ()):
-            patterns = patterns_of(block, models, number)
-            unit = "feature" if block.features else "edge"
-            key = {"contrast": target.contrast, "level": level or None}
-            key["method"] = method_of(block.name)
-            if block.features:
-                table = _signed(patterns).assign(unit=unit, first=block.features)
+    """For each block and outcome: its rows of the patterns' table, and its row of stability.
+
+    The patterns are those of the folds' models, of the whole cohort's, and of its two halves'.
+    """
+    target, portions = models.splits.target, [p.patterns for p in models.portions if p.is_adjusted]
+    for block in portions[0] if portions else ():
+        by_outcome = np.concatenate([each[block] for each in portions], axis=1, dtype=float)
+        for level, patterns in zip(target.outcomes, by_outcome, strict=True):
+            unit = "feature" if len(features[block]) else "edge"
+            key = {"contrast": target.contrast, "level": level or None, "method": method_of(block)}
+            if unit == "feature":
+                table = _signed(patterns).assign(unit=unit, first=features[block])
             else:
                 table = _by_anatomy(patterns, regions, domains, key["method"] == STATIC)
             yield table.assign(**key), pd.DataFrame([key | {"unit": unit} | _stability(patterns)])

@@ -11,14 +11,10 @@ from dynconn.analyses.prediction.matrix import FeatureMatrix, Scaling
 from dynconn.cohort.inputs.values import heading_key, without_unit
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
-from dynconn.core.registry import ANALYSES
 from dynconn.core.storage.edge_array import read_edges
-from dynconn.numerics.arrays import Floats
-from dynconn.numerics.connectivity.scaling import fisher_z
-from dynconn.numerics.tangent import shrinkage, shrunk_covariance, tangent_edges, whitening_matrix
 
 STATIC, DYNAMIC, ALL, CONFOUNDS = "static", "dynamic", "all", "confounds"
-TANGENT = "static/tangent"
+CORRELATIONS, TANGENT = "static/edges", "static/tangent"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +59,15 @@ def table_block(
 class Cohort:
     """The features of a run's scans, in the roster's order."""
 
-    def __init__(self, job: Job) -> None:
-        self.job, self.scans = job, job.roster.index
+    def __init__(self, job: Job, tangent_stage: str) -> None:
+        self.job, self.scans, self._tangent_stage = job, job.roster.index, tangent_stage
         self.methods = [name for name in job.settings.tested_methods if name != STATIC]
         if job.settings.features:
             self.methods.append(USER_FEATURES.name)
-        # Static connectivity is the baseline whether or not `static` is among the analyses.
-        self._frames_of = STATIC if STATIC in job.settings.methods else job.settings.methods[0]
 
-    def whitening(self) -> Floats:
-        """The reference of the tangent space."""
-        return whitening_matrix(covariance for _, _, covariance in self._static())
-
-    def own_blocks(self, whitening: Floats) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         """Every block, scaled by this cohort."""
-        yield from self._static_blocks(whitening, {})
+        yield from self._static_blocks({})
         for method in self.methods:
             if families := self._families(method):
                 yield table_block(f"{method}/tables", families)
@@ -85,13 +75,10 @@ class Cohort:
                 yield self._stored_edges(name, None)
 
     def blocks_like(
-        self,
-        whitening: Floats,
-        scalings: Mapping[str, Scaling],
-        features: Mapping[str, Sequence[str]],
+        self, scalings: Mapping[str, Scaling], features: Mapping[str, Sequence[str]]
     ) -> Iterator[Block]:
         """Those of another cohort's blocks that this one has too, in that cohort's scaling."""
-        yield from self._static_blocks(whitening, scalings)
+        yield from self._static_blocks(scalings)
         for name, scaling in scalings.items():
             if (method := method_of(name)) not in self.methods:
                 continue
@@ -105,7 +92,7 @@ class Cohort:
     def _families(self, method: str) -> list[pd.DataFrame]:
         tables = {
             name: family_values(self.job.results, family).reindex(self.scans)
-            for name, family in ANALYSES[method].families.items()
+            for name, family in self.job.settings.declared[method].families.items()
             if self.job.results.has(family.table)
         }
         if method == USER_FEATURES.name:
@@ -117,21 +104,16 @@ class Cohort:
         in_sheet = set(map(heading_key, self.job.roster.columns))
         return table[[n for n in table.columns if heading_key(without_unit(n)) not in in_sheet]]
 
-    def _static(self) -> Iterator[tuple[int, Floats, Floats]]:
-        """Each scan's place in the roster, its edges in Fisher's z and its shrunk covariance."""
+    def _static_blocks(self, scalings: Mapping[str, Scaling]) -> Iterator[Block]:
         places = {name: place for place, name in enumerate(self.scans)}
-        for scan in self.job.scans(method=self._frames_of):
-            edges = fisher_z(scan.static_connectivity())
-            amount = shrinkage(scan.values, np.tanh(edges, dtype=float))
-            yield places[scan.name], edges, shrunk_covariance(edges, amount)
-
-    def _static_blocks(self, whitening: Floats, scalings: Mapping[str, Scaling]) -> list[Block]:
-        correlations, tangent = self._edge_matrix(), self._edge_matrix()
-        for place, edges, covariance in self._static():
-            correlations.put(place, edges)
-            tangent.put(place, tangent_edges(covariance, whitening))
-        matrices = {f"{STATIC}/edges": correlations, TANGENT: tangent}
-        return [edge_block(name, each, scalings.get(name)) for name, each in matrices.items()]
+        for name, field in ((CORRELATIONS, "edges"), (TANGENT, "tangent")):
+            if self.job.results.has(name):
+                yield self._stored_edges(name, scalings.get(name))
+                continue
+            matrix = self._edge_matrix()
+            for scan, found in self.job.results.batches(self._tangent_stage):
+                matrix.put(places[scan], found[field])
+            yield edge_block(name, matrix, scalings.get(name))
 
     def _edge_matrix(self) -> FeatureMatrix:
         edges = self.job.selection.edge_count

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from dynconn.analyses.prediction.ridge import Kernel
 from dynconn.numerics.arrays import Floats
@@ -28,8 +29,9 @@ class Scaling:
     weight: Floats
 
     def apply(self, values: Floats) -> Floats:
-        scores = np.nan_to_num((values - self.mean) / self.sd, copy=False)
-        return (scores.clip(-CLIP, CLIP) * self.weight).astype(np.float32)
+        scores = (values - self.mean.astype(np.float32)) / self.sd.astype(np.float32)
+        scores[np.isnan(scores)] = 0
+        return scores.clip(-CLIP, CLIP, out=scores) * self.weight.astype(np.float32)
 
 
 class FeatureMatrix:
@@ -42,28 +44,34 @@ class FeatureMatrix:
         self.scans, self.features = scans, features
         self._file = SpooledTemporaryFile(CHUNK_BYTES, dir=str(folder) if folder else None)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        step = max(1, CHUNK_BYTES // (4 * features))
-        self._chunks = [slice(first, min(first + step, scans)) for first in range(0, scans, step)]
+        self._step = max(1, CHUNK_BYTES // (4 * features))
 
     def put(self, first_scan: int, values: Floats) -> None:
         """Store one scan's features, or those of several scans that follow each other."""
         if 4 * self.features * first_scan > CHUNK_BYTES:
             self._file.rollover()
         self._file.seek(4 * self.features * first_scan)
-        self._file.write(np.where(np.isfinite(values), values, np.nan).astype(np.float32).tobytes())
+        self._file.write(np.where(np.isinf(values), np.nan, values).astype(np.float32).tobytes())
 
-    def chunks(self, count: int | None = None) -> Iterator[tuple[slice, Floats]]:
-        """Consecutive scans and their features, for all chunks or the first ``count``."""
-        for rows in self._chunks[:count]:
-            self._file.seek(4 * self.features * rows.start)
-            content = self._file.read(4 * self.features * (rows.stop - rows.start))
-            yield rows, np.frombuffer(content, np.float32).reshape(-1, self.features)
+    def chunks(self) -> Iterator[tuple[slice, Floats]]:
+        """Consecutive scans and their features. The next chunk overwrites the last one's array."""
+        buffer = np.empty((min(self._step, self.scans), self.features), np.float32)
+        for first in range(0, self.scans, self._step):
+            yield slice(first, first + self._step), self._read(first, buffer[: self.scans - first])
+
+    def _read(self, first_scan: int, out: Floats) -> Floats:
+        self._file.seek(4 * self.features * first_scan)
+        self._file.readinto(out.data)
+        return out
 
     def own_scaling(self, shares: Floats) -> Scaling:
         """The scaling under which the features have these shares of a total variance of 1."""
-        known = sum((~np.isnan(values)).sum(axis=0) for _, values in self.chunks())
-        known = np.maximum(known, 1)
-        mean = sum(np.nansum(values, 0, np.float64) for _, values in self.chunks()) / known
+        known, total = np.zeros((2, self.features))
+        for _, values in self.chunks():
+            is_known = ~np.isnan(values)
+            known += is_known.sum(axis=0)
+            total += values.sum(axis=0, dtype=float, where=is_known)
+        mean = total / (known := np.maximum(known, 1))
         sd = np.sqrt(sum(np.nansum((v - mean) ** 2, axis=0) for _, v in self.chunks()) / known)
         return Scaling(mean, np.where(sd > 1e-6 * np.abs(mean), sd, np.inf), np.sqrt(shares))
 
@@ -81,18 +89,35 @@ class FeatureMatrix:
         weights = weights.astype(np.float32)
         return np.hstack([weights @ values.T for _, values in self.chunks()])
 
-    def kernel(self) -> Kernel:
-        """Multiplies by X Xᵀ, in the quickest way that the memory allows."""
-        if self.scans < 2 * self.features and 4 * self.scans**2 <= MEMORY_BYTES:
-            products = np.empty((self.scans, self.scans), np.float32)
-            for number, (rows, values) in enumerate(self.chunks()):
-                for others, other_values in self.chunks(number + 1):
-                    part = values @ other_values.T
-                    products[rows, others], products[others, rows] = part, part.T
-            return lambda vectors: vectors.astype(np.float32) @ products
-        if 4 * self.scans * self.features <= MEMORY_BYTES:
-            whole = np.empty((self.scans, self.features), np.float32)
-            for rows, values in self.chunks():
-                whole[rows] = values
-            return lambda vectors: (vectors.astype(np.float32) @ whole) @ whole.T
-        return lambda vectors: self.sum_features(self.sum_scans(vectors))
+    def kernel(self, averaging: csr_array, products: int) -> Kernel:
+        """Multiplies by X Xᵀ, where X is ``averaging`` @ these features.
+
+        The way is the quickest for so many ``products`` that the memory allows.
+        """
+        rows, averaging = averaging.shape[0], averaging.astype(np.float32)
+        chunks = [slice(first, first + self._step) for first in range(0, rows, self._step)]
+        features_fit = 4 * rows * self.features <= MEMORY_BYTES
+        is_quicker = rows * (self.features + 2 * products) < 4 * self.features * products
+        if 4 * rows**2 <= MEMORY_BYTES and (is_quicker or not features_fit):
+            kernel = np.empty((rows, rows), np.float32)
+            for number, own in enumerate(chunks):
+                values = self._averaged(averaging[own])
+                kernel[own, own] = values @ values.T
+                for other in chunks[:number]:
+                    kernel[own, other] = values @ self._averaged(averaging[other]).T
+                    kernel[other, own] = kernel[own, other].T
+            return lambda vectors: vectors @ kernel
+        if features_fit:
+            whole = np.empty((rows, self.features), np.float32)
+            for own in chunks:
+                whole[own] = self._averaged(averaging[own])
+            return lambda vectors: (vectors @ whole) @ whole.T
+        return lambda vectors: self.sum_features(self.sum_scans(vectors @ averaging)) @ averaging.T
+
+    def _averaged(self, averaging: csr_array) -> Floats:
+        """``averaging`` @ these features, reading only the scans that it names."""
+        rows = np.zeros((averaging.shape[0], self.features), np.float32)
+        entries, values = averaging.tocoo(), np.empty(self.features, np.float32)
+        for row, scan, share in zip(entries.row, entries.col.tolist(), entries.data, strict=True):
+            rows[row] += share * self._read(scan, values)
+        return rows

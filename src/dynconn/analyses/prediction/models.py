@@ -1,83 +1,139 @@
-"""Every set of features' models of one target."""
+"""Every set of features' models of one target, fitted in portions that jobs can share out."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from dynconn.analyses.prediction.features import CONFOUNDS, Block, sets_of
+from dynconn.analyses.prediction.features import CONFOUNDS, TANGENT, Block, method_of, sets_of
 from dynconn.analyses.prediction.ridge import Kernel
-from dynconn.analyses.prediction.validation import BlockFit, Splits, Stack, fit_block, stack
-from dynconn.numerics.arrays import Floats
+from dynconn.analyses.prediction.validation import INNER_FOLDS, BlockFit, Splits, Stack, Trainer
+from dynconn.numerics.arrays import Floats, Ints
+
+#: How many inner models × rows are solved at once.
+VALUES_AT_ONCE = 2_000_000
+#: About how many vectors are multiplied by a block's kernel for one training set.
+PRODUCTS = 200
+
+#: Whether the models are adjusted, and the numbers of their training sets.
+Portion = tuple[bool, Ints]
+#: By set of features and whether they are adjusted: outcomes × rows.
+Predictions = Mapping[tuple[str, bool], Floats]
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class Fitted:
+    """What is kept of a portion's models. The outcomes are every array's first axis."""
+
+    contrast: str
+    is_adjusted: bool
+    rows: Ints
+    """Those that its training sets hold out."""
+    held_out: dict[str, Floats]
+    """By set: sizes of the training set × those rows."""
+    patterns: dict[str, Floats]
+    """By block, for adjusted models: models × features."""
+    coefficients: dict[str, Floats]
+    """By block, for the last training set."""
+    stacking: dict[str, Floats]
+    intercepts: dict[str, Floats]
+    """By set, for the last training set."""
+
+
+@dataclass(frozen=True)
 class Models:
     splits: Splits
-    fits: dict[tuple[str, bool], list[BlockFit]] = field(default_factory=dict)
-    """By block and whether it is adjusted: a fit for each outcome."""
+    portions: Sequence[Fitted]
+    """All of them, in the order of ``portions_of``."""
 
     @property
-    def versions(self) -> list[bool]:
-        """Raw (False), and adjusted (True) unless the confounds leave nothing to predict."""
-        return [each for each, judge in self.splits.judges.items() if judge.is_possible]
+    def whole(self) -> dict[bool, Fitted]:
+        """Raw (False) and adjusted (True): the portion that ends with the whole cohort."""
+        return {portion.is_adjusted: portion for portion in self.portions}
 
-    def fit(self, block: str, kernel: Kernel, versions: Iterable[bool]) -> None:
-        for is_adjusted in versions:
-            self.fits[block, is_adjusted] = [
-                fit_block(kernel, self.splits, outcome, is_adjusted)
-                for outcome in self.splits.target.outcomes.values()
-            ]
-
-    @cached_property
-    def sets(self) -> dict[str, list[str]]:
-        blocks = [block for block, is_adjusted in self.fits if not is_adjusted]
-        return sets_of([block for block in blocks if block != CONFOUNDS]) | {CONFOUNDS: [CONFOUNDS]}
-
-    @cached_property
-    def stacks(self) -> dict[tuple[str, bool], list[Stack]]:
-        """By set of features and whether it is adjusted: a stack for each outcome."""
-        return {
-            (name, is_adjusted): [
-                stack([self.fits[b, is_adjusted][n] for b in blocks], self.splits, y, is_adjusted)
-                for n, y in enumerate(self.splits.target.outcomes.values())
-            ]
-            for name, blocks in self.sets.items()
-            for is_adjusted in self.versions
-            if (blocks[0], is_adjusted) in self.fits
-        }
-
-    def held_out(self, first_fit: int = 0) -> dict[tuple[str, bool], Floats]:
-        """Outcomes × rows for each of ``stacks``, by the folds' models from ``first_fit`` on."""
-        return {
-            (name, is_adjusted): np.array(
-                [self.splits.held_out(each.predictions[first_fit:]) for each in stacks]
-            )
-            for (name, is_adjusted), stacks in self.stacks.items()
-            if not (first_fit and is_adjusted)
-        }
+    def held_out(self, size: int = 0) -> Predictions:
+        """A ``size`` from 1 names one of the smaller training sets, whose models are all raw."""
+        found: dict[tuple[str, bool], Floats] = {}
+        for portion in (each for each in self.portions if not (size and each.is_adjusted)):
+            for name, values in portion.held_out.items():
+                empty = np.empty((len(values), len(self.splits.folds)))
+                predictions = found.setdefault((name, portion.is_adjusted), empty)
+                predictions[:, portion.rows] = values[:, size]
+        return found
 
 
-def fit_models(blocks: Iterable[Block], all_splits: Sequence[Splits]) -> list[Models]:
+def portions_of(splits: Splits, wanted: int = 1) -> list[Portion]:
+    """At least ``wanted`` raw portions, and as many adjusted ones if those can be scored."""
+    sets = len(splits.training)
+    count = max(wanted, math.ceil(INNER_FOLDS * splits.training.size / VALUES_AT_ONCE))
+    versions = [each for each, scorer in splits.scorers.items() if scorer.is_possible]
+    numbers = np.array_split(np.arange(sets), min(count, sets))
+    return [(is_adjusted, each) for is_adjusted in versions for each in numbers]
+
+
+def fit_portions(
+    blocks: Sequence[Block], splits: Splits, portions: Sequence[Portion]
+) -> Iterator[Fitted]:
     """Block by block, so that only one kernel is in memory at a time."""
-    all_models = [Models(splits) for splits in all_splits]
-    for block in blocks:
-        kernel = block.matrix.kernel()
-        for models in all_models:
-            models.fit(block.name, _of_rows(kernel, models.splits), models.versions)
+    target, outcomes = splits.target, splits.target.outcomes.values()
+    fits = {Trainer(splits, *each): dict[str, list[BlockFit]]() for each in portions}
+    products = PRODUCTS * len(outcomes) * sum(len(numbers) for _, numbers in portions)
+    for block in blocks if portions else ():
+        kernel = block.matrix.kernel(target.averaging, products)
+        for trainer, by_block in fits.items():
+            by_block[block.name] = [trainer.fit(kernel, outcome) for outcome in outcomes]
         del kernel
-    for models in all_models:
-        models.fit(CONFOUNDS, _of_columns(models.splits.target.confounds.columns), [False])
-    return all_models
+    for trainer, by_block in fits.items():
+        sets = sets_of(list(by_block))
+        if not trainer.is_adjusted:
+            kernel, sets[CONFOUNDS] = _kernel_of(target.confounds.columns), [CONFOUNDS]
+            by_block[CONFOUNDS] = [trainer.fit(kernel, outcome) for outcome in outcomes]
+        stacks = {
+            name: [trainer.stack([by_block[b][n] for b in own], y) for n, y in enumerate(outcomes)]
+            for name, own in sets.items()
+        }
+        yield _kept(trainer, blocks, by_block, stacks)
 
 
-def _of_rows(kernel: Kernel, splits: Splits) -> Kernel:
-    """From the kernel of the scans, that of the target's rows."""
-    averaging = splits.target.averaging
-    return lambda vectors: (averaging @ kernel((averaging.T @ vectors.T).T).T).T
+def fit_models(blocks: Sequence[Block], splits: Splits) -> Models:
+    return Models(splits, list(fit_portions(blocks, splits, portions_of(splits))))
 
 
-def _of_columns(unit_columns: Floats) -> Kernel:
+def _kept(
+    trainer: Trainer,
+    blocks: Sequence[Block],
+    fits: Mapping[str, Sequence[BlockFit]],
+    stacks: Mapping[str, Sequence[Stack]],
+) -> Fitted:
+    splits, numbers, averaging = trainer.splits, trainer.numbers, trainer.splits.target.averaging
+    rows = np.flatnonzero(np.isin(splits.folds, numbers))
+    models = splits.folds[rows] - numbers[0] + len(numbers) * np.arange(trainer.size_count)[:, None]
+    kept = Fitted(splits.target.contrast, trainer.is_adjusted, rows, {}, {}, {}, {}, {})
+    for name, own in stacks.items():
+        kept.held_out[name] = np.array([each.predictions[models, rows] for each in own], np.float32)
+        kept.stacking[name] = np.array([each.weights for each in own])
+        kept.intercepts[name] = np.array([each.intercept for each in own])
+    for block in blocks:
+        row_weights = np.array([fit.row_weights for fit in fits[block.name]])
+        kept.coefficients[block.name] = block.matrix.sum_scans(row_weights @ averaging)
+        # An entry in tangent space mixes many edges, so the correlations stand for both blocks.
+        if trainer.is_adjusted and block.name != TANGENT:
+            own = stacks[method_of(block.name)]
+            kept.patterns[block.name] = np.array([_patterns(block, trainer, each) for each in own])
+    return kept
+
+
+def _patterns(block: Block, trainer: Trainer, stack: Stack) -> Floats:
+    """Models × features: the covariance with the standardised prediction, in the training rows."""
+    predicted = trainer.models.project(stack.predictions)
+    lengths = np.linalg.norm(predicted, axis=1) * np.sqrt(trainer.models.members.sum(axis=1))
+    weights = predicted / np.where(lengths > 0, lengths, np.inf)[:, None]
+    sums = block.matrix.sum_scans(weights @ trainer.splits.target.averaging)
+    return (sums / block.scaling.weight).astype(np.float32)
+
+
+def _kernel_of(unit_columns: Floats) -> Kernel:
     rows, count = unit_columns.shape
-    return lambda vectors: (vectors @ unit_columns) @ unit_columns.T * (rows / max(count, 1))
+    features = (unit_columns * np.sqrt(rows / max(count, 1))).astype(np.float32)
+    return lambda vectors: (vectors @ features) @ features.T

@@ -11,21 +11,28 @@ import numpy as np
 
 from dynconn.analyses.prediction.features import Block, sets_of
 from dynconn.analyses.prediction.matrix import CLIP, Scaling
-from dynconn.analyses.prediction.models import Models
-from dynconn.analyses.prediction.performance import Predictions
+from dynconn.analyses.prediction.models import Models, Predictions
 from dynconn.analyses.prediction.targets import Target
+from dynconn.core.earlier import stored_results
+from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 from dynconn.statistics.design import residualise
 
 PREDICTOR = "prediction/predictor.npz"
 FORMAT_VERSION = 1
+#: By block: the names of its features, and their scaling.
+BlockArrays = dict[str, dict[str, Any]]
+
+
+def block_arrays(blocks: Iterable[Block]) -> BlockArrays:
+    return {b.name: {"features": np.array(b.features, str)} | vars(b.scaling) for b in blocks}
 
 
 def predictor_arrays(
-    blocks: Sequence[Block], all_models: Sequence[Models], whitening: Floats, regions: Sequence[str]
+    blocks: BlockArrays, all_models: Sequence[Models], whitening: Floats, regions: Sequence[str]
 ) -> dict[str, Any]:
-    names = [block.name for block in blocks]
+    names = list(blocks)
     sets = sets_of(names)
     outcomes = [
         (models, number, level)
@@ -35,18 +42,15 @@ def predictor_arrays(
     # NaN marks the adjusted model of a target that has none.
     stacking = np.full((len(outcomes), 2, len(sets), len(blocks)), np.nan)
     intercepts = np.zeros((len(outcomes), len(sets)))
-    weights = {b.name: np.zeros((len(outcomes), 2, b.matrix.features), np.float32) for b in blocks}
+    weights = {b: np.zeros((len(outcomes), 2, len(blocks[b]["mean"])), np.float32) for b in names}
     for place, (models, number, _) in enumerate(outcomes):
-        for version in models.versions:
-            for block in blocks:
-                rows = models.fits[block.name, version][number].row_weights
-                scans = rows[None] @ models.splits.target.averaging
-                weights[block.name][place, int(version)] = block.matrix.sum_scans(scans)[0]
+        for is_adjusted, whole in models.whole.items():
+            for block in names:
+                weights[block][place, int(is_adjusted)] = whole.coefficients[block][number]
             for index, (name, members) in enumerate(sets.items()):
-                stack = models.stacks[name, version][number]
-                of_block = dict(zip(members, stack.weights, strict=True))
-                stacking[place, int(version), index] = [of_block.get(each, 0) for each in names]
-                intercepts[place, index] += stack.intercept
+                of_block = dict(zip(members, whole.stacking[name][number], strict=True))
+                stacking[place, int(is_adjusted), index] = [of_block.get(b, 0) for b in names]
+                intercepts[place, index] += whole.intercepts[name][number]
     arrays = {
         "format_version": FORMAT_VERSION,
         "regions": np.array(regions, str),
@@ -59,11 +63,19 @@ def predictor_arrays(
         "stacking": stacking,
         "intercepts": intercepts,
     }
-    for block in blocks:
-        own = {"features": np.array(block.features, str), "coefficients": weights[block.name]}
-        own |= vars(block.scaling)
-        arrays |= {f"{block.name}/{key}": value for key, value in own.items()}
+    for block, own in blocks.items():
+        arrays[f"{block}/coefficients"] = weights[block]
+        arrays |= {f"{block}/{key}": value for key, value in own.items()}
     return arrays
+
+
+def discovery_predictor(settings: Settings) -> "Predictor | None":
+    """None if the discovery run predicted nothing."""
+    earlier = stored_results(str(settings.discovery))
+    if not earlier.has(PREDICTOR):
+        return None
+    predictor = Predictor(earlier.array(PREDICTOR), f"{settings.discovery}/{PREDICTOR}")
+    return predictor if predictor.blocks else None
 
 
 @dataclass(frozen=True)

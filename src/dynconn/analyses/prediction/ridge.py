@@ -10,7 +10,7 @@ import numpy as np
 
 from dynconn.numerics.arrays import Bools, Floats
 
-#: Vectors × rows → the same, multiplied by the rows × rows kernel.
+#: Multiplies vectors × rows by the rows × rows kernel, in single precision.
 Kernel = Callable[[Floats], Floats]
 
 #: A fit has converged when this share of its right-hand side is left.
@@ -31,22 +31,26 @@ class TrainingSets:
 
     def __init__(self, covariates: Floats, members: Bools) -> None:
         self.covariates, self.members = covariates, members
-        grams = np.array([covariates[rows].T @ covariates[rows] for rows in members])
+        grams = np.array([own.T @ own for own in map(covariates.__getitem__, members)])
         self._inverses = np.linalg.pinv(grams, 1e-9, hermitian=True)
+        self._single = covariates.astype(np.float32)
 
     def residuals(self, values: Floats) -> Floats:
         """Sets × rows, or several such, less what the covariates explain in each set's own rows."""
-        sums = (values * self.members) @ self.covariates
+        covariates = self._single if values.dtype == np.float32 else self.covariates
+        sums = (values * self.members) @ covariates
         slopes = (self._inverses @ sums[..., None])[..., 0]
-        return values - slopes @ self.covariates.T
+        return values - slopes.astype(values.dtype) @ covariates.T
 
     def project(self, values: Floats) -> Floats:
         """The residuals in each set's own rows, and 0 in the others."""
         return self.residuals(values) * self.members
 
 
-def dual_weights(kernel: Kernel, sets: TrainingSets, target: Floats, penalties: Floats) -> Floats:
-    """The weight of each training row; ``kernel`` turns these into every row's prediction.
+def fit_ridge(
+    kernel: Kernel, sets: TrainingSets, target: Floats, penalties: Floats, predict: bool = False
+) -> Floats:
+    """Each training row's weight α, or with ``predict`` every row's prediction K α.
 
     Solves (P K P + λ I) α = P y by Lanczos's method, where P is ``sets.project``. Its basis is the
     same for every λ, so further penalties cost almost nothing.
@@ -64,18 +68,19 @@ def dual_weights(kernel: Kernel, sets: TrainingSets, target: Floats, penalties: 
     start = sets.project(np.where(sets.members, target, 0))
     length = np.linalg.norm(start, axis=1)
     is_open = length > 1e-9 * np.abs(target).max()
-    vector, previous = start * _reciprocal(length, is_open), np.zeros_like(start)
+    vector = (start * _reciprocal(length, is_open)).astype(np.float32)
+    previous, coupling = np.zeros_like(vector), np.zeros(len(vector), np.float32)
     basis, pivots, sides, couplings = [], [], [], []
     # Gaussian elimination of the tridiagonal system keeps pace with the steps that build it.
-    coupling, pivot = np.zeros_like(length), np.ones(penalties.shape)
-    side = np.ones(penalties.shape) * length
+    pivot, side = np.ones(penalties.shape), np.ones(penalties.shape) * length
     for _ in range(MAX_STEPS):
-        image = kernel(vector) - coupling[:, None] * previous
+        image = kernel(vector)
+        basis.append(image if predict else vector)
+        image = image - coupling[:, None] * previous
         diagonal = np.vecdot(vector, image)
         image = sets.project(image - diagonal[:, None] * vector)
         pivot = diagonal + penalties - coupling**2 / pivot
-        coupling = np.linalg.norm(image, axis=1)
-        basis.append(vector.astype(np.float32))
+        coupling = np.sqrt(np.vecdot(image, image))
         pivots.append(pivot)
         sides.append(side)
         side = -coupling * side / pivot
@@ -89,11 +94,10 @@ def dual_weights(kernel: Kernel, sets: TrainingSets, target: Floats, penalties: 
     coordinates = np.zeros((len(basis) + 1, *penalties.shape))
     for step in reversed(range(len(basis))):
         coordinates[step] = (sides[step] - couplings[step] * coordinates[step + 1]) / pivots[step]
-    weights = [
-        own.T @ np.array([vectors[number] for vectors in basis])
-        for number, own in enumerate(np.moveaxis(coordinates[:-1], 2, 0))
-    ]
-    return sets.project(np.stack(weights, axis=1))
+    found = np.empty((*penalties.shape, len(target)), np.float32)
+    for number, own in enumerate(coordinates[:-1].T.astype(np.float32)):
+        found[:, number] = own @ np.array([vectors[number] for vectors in basis])
+    return found if predict else sets.project(found)
 
 
 def _reciprocal(lengths: Floats, is_wanted: Bools) -> Floats:

@@ -56,7 +56,7 @@ class Target:
         return level_basis(self.sites, self.confounds.columns if is_adjusted else None)
 
 
-class Judge:
+class TargetScorer:
     """Scores a target's predictions, comparing only rows of the same site and fold.
 
     A row whose fold is -1 does not count.
