@@ -366,6 +366,8 @@ patterns:
 prediction:
   # Stratified folds, for a cohort whose sites cannot be left out one by one.
   folds: 5
+  # From this many scans, the models are fitted by 8 jobs.
+  parallel_from_scans: 10000
 
 # Known conditions.
 conditions:

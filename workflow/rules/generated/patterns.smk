@@ -101,6 +101,56 @@ rule gather_features:
         session.command
 
 
+rule find_tangent_reference:
+    """Find the mean covariance, at which tangent space is taken."""
+    input:
+        session.reads(
+            "find_tangent_reference",
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            "work/static/courses/{batch}.zip",
+            "cohort/roster",
+        ),
+    output:
+        *session.writes(
+            "find_tangent_reference",
+            "work/tangent/whitening.npy",
+        ),
+    log:
+        session.log("find_tangent_reference"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("find_tangent_reference"),
+    shell:
+        session.command
+
+
+rule transform_tangent:
+    """Take each scan's static connectivity into tangent space."""
+    input:
+        session.reads(
+            "transform_tangent",
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            "work/static/courses/{batch}.zip",
+            "work/tangent/whitening.npy",
+        ),
+    output:
+        *session.writes(
+            "transform_tangent",
+            "work/tangent/edges/{batch}.zip",
+        ),
+    log:
+        session.log("transform_tangent"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("transform_tangent"),
+    shell:
+        session.command
+
+
 rule draw_patterns:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:

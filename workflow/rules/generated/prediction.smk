@@ -1,16 +1,44 @@
 # Prediction. `make generated` writes this from dynconn.analyses.prediction.
 
 
+rule fit_predictors:
+    """Fit one part of a large cohort's models."""
+    input:
+        session.reads(
+            "fit_predictors",
+            "work/cohort/selection.json",
+            "cohort/roster",
+            "<features>",
+            "*/edges.npy",
+            "work/tangent/edges/{batch}.zip",
+        ),
+    output:
+        *session.writes(
+            "fit_predictors",
+            "work/prediction/fits/{batch}.zip",
+        ),
+    log:
+        session.log("fit_predictors"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("fit_predictors"),
+    shell:
+        session.command
+
+
 rule predict_groups:
     """Predict each contrast in held-out subjects, from each set of features."""
     input:
         session.reads(
             "predict_groups",
             "work/cohort/selection.json",
-            "work/series/{batch}.zip",
             "cohort/roster",
             "<features>",
             "*/edges.npy",
+            "work/tangent/edges/{batch}.zip",
+            "work/tangent/whitening.npy",
+            "work/prediction/fits/{batch}.zip",
         ),
     output:
         *session.writes(
@@ -35,16 +63,40 @@ rule predict_groups:
         session.command
 
 
+rule transform_discovery_tangent:
+    """Take each scan into the tangent space of the discovery run."""
+    input:
+        session.reads(
+            "transform_discovery_tangent",
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            "work/static/courses/{batch}.zip",
+        ),
+    output:
+        *session.writes(
+            "transform_discovery_tangent",
+            "work/prediction/tangent/{batch}.zip",
+        ),
+    log:
+        session.log("transform_discovery_tangent"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("transform_discovery_tangent"),
+    shell:
+        session.command
+
+
 rule predict_externally:
     """Apply the discovery run's predictor to this cohort."""
     input:
         session.reads(
             "predict_externally",
             "work/cohort/selection.json",
-            "work/series/{batch}.zip",
             "cohort/roster",
             "<features>",
             "*/edges.npy",
+            "work/prediction/tangent/{batch}.zip",
         ),
     output:
         *session.writes(

@@ -29,9 +29,9 @@ class Scaling:
     weight: Floats
 
     def apply(self, values: Floats) -> Floats:
-        scores = (values - self.mean.astype(np.float32)) / self.sd.astype(np.float32)
+        scores: Floats = (values - self.mean.astype(np.float32)) / self.sd.astype(np.float32)
         scores[np.isnan(scores)] = 0
-        return scores.clip(-CLIP, CLIP, out=scores) * self.weight.astype(np.float32)
+        return np.clip(scores, -CLIP, CLIP, out=scores) * self.weight.astype(np.float32)
 
 
 class FeatureMatrix:

@@ -68,8 +68,8 @@ def fit_ridge(
     start = sets.project(np.where(sets.members, target, 0))
     length = np.linalg.norm(start, axis=1)
     is_open = length > 1e-9 * np.abs(target).max()
-    vector = (start * _reciprocal(length, is_open)).astype(np.float32)
-    previous, coupling = np.zeros_like(vector), np.zeros(len(vector), np.float32)
+    vector: Floats = (start * _reciprocal(length, is_open)).astype(np.float32)
+    previous, coupling = np.zeros_like(vector), np.zeros_like(vector[:, 0])
     basis, pivots, sides, couplings = [], [], [], []
     # Gaussian elimination of the tridiagonal system keeps pace with the steps that build it.
     pivot, side = np.ones(penalties.shape), np.ones(penalties.shape) * length
