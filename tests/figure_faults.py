@@ -11,7 +11,8 @@ from matplotlib.container import BarContainer
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from dynconn.figures.style import WIDTH, description_of
+from dynconn.figures.layout import lay_out
+from dynconn.figures.style import WIDTH, description_of, styled
 
 PAGE_HEIGHT = 9.7
 SMALLEST_PANEL = 0.25
@@ -31,14 +32,22 @@ class TextRecorder(RendererAgg):
             self.lines.append((s, Path(placed.transform(corners))))
 
 
-def faults_of(figure):
-    """Sentences on the page's size, collapsed panels, and text that collides or is cut off."""
+def written_on(figure, as_saved=True):
+    """Each line of text with its outline. Without ``as_saved``, Matplotlib lays it out alone."""
     figure.set_dpi(200)
     FigureCanvasAgg(figure)
     renderer = TextRecorder(*figure.bbox.size, figure.dpi)
     renderer.lines = []
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        figure.draw(renderer)
+    if as_saved:
+        lay_out(figure, renderer)
+    figure.draw(renderer)
+    return renderer.lines
+
+
+def faults_of(figure):
+    """Sentences on the page's size, collapsed panels, and text that collides or is cut off."""
+    with warnings.catch_warnings(record=True, action="always") as caught, styled():
+        lines = written_on(figure)
     faults = [str(warning.message) for warning in caught]
     width, height = figure.get_size_inches()
     if width > WIDTH or height > PAGE_HEIGHT:
@@ -47,7 +56,7 @@ def faults_of(figure):
         if ax.get_label() != "<colorbar>" and max(ax.bbox.size) < SMALLEST_PANEL * figure.dpi:
             faults.append(f"the panel {ax.get_title()!r} has collapsed")
     page = figure.bbox.padded(1)
-    boxes = [(text, path, path.get_extents()) for text, path in renderer.lines]
+    boxes = [(text, path, path.get_extents()) for text, path in lines]
     for text, _, box in boxes:
         if not (page.contains(*box.min) and page.contains(*box.max)):
             faults.append(f"{text!r} is cut off")

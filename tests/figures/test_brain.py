@@ -15,7 +15,7 @@ from dynconn.cohort.images.region_image import region_image
 from dynconn.cohort.images.views import Slicer
 from dynconn.core.settings.model import Settings
 from dynconn.figures.brain import draw_on_brain
-from dynconn.figures.style import DIVERGING, notice_text, render
+from dynconn.figures.style import DIVERGING
 
 VALUES = pd.Series({"1": -3.0, "2": 3.0})
 BLUEST, REDDEST = colormaps[DIVERGING]([0.0, 1.0])
@@ -75,7 +75,7 @@ def test_panels_of_one_kind_share_their_scale():
 
 def test_without_geometry_a_notice_names_the_remedy():
     figure = draw_on_brain(study({"region": ["1", "2"]}), {"a": VALUES})
-    assert "images.atlas" in notice_text(render(figure)[".png"])
+    assert "images.atlas" in figure.get_label()
 
 
 def test_a_dlabel_is_drawn_on_the_right_side_of_the_right_hemisphere(data):

@@ -1,15 +1,19 @@
 import subprocess
 import sys
 import warnings
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.font_manager import fontManager
+from figure_faults import written_on
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from PIL import Image
 
 from dynconn.figures import style
 from dynconn.figures.cells import draw_connectograms
 from dynconn.figures.marks import spread
+from dynconn.figures.rendering import render
 
 
 def test_importing_the_figures_leaves_matplotlib_as_it_was():
@@ -51,8 +55,46 @@ def test_chinese_japanese_and_korean_names_use_an_installed_font():
     with warnings.catch_warnings(action="error"), style.styled():
         figure, axes = style.new_figure(width=style.HALF_WIDTH)
         axes[0, 0].set_xticks([0, 1, 2], ["对照组", "かんじゃ", "환자"])
-        files = style.render(figure)
-    assert b"NotoSansCJK" in files[".pdf"] and style.notice_text(files[".png"]) is None
+        files = render(figure)
+    assert b"NotoSansCJK" in files[".pdf"]
+
+
+def test_the_png_has_matplotlibs_own_pixels_and_a_notice_says_why():
+    with style.styled():
+        figure, ((ax,),) = style.new_figure()
+        ax.imshow(np.random.default_rng(0).normal(size=(9, 30)))
+        picture, own = Image.open(BytesIO(render(figure)[".png"])), BytesIO()
+        figure.savefig(own, dpi=200)
+    assert np.array_equal(picture, Image.open(own))
+    assert round(picture.info["dpi"][0]) == 200 and "Comment" not in picture.info
+    notice = render(style.notice("No edge has |t| ≥ 3."))[".png"]
+    assert Image.open(BytesIO(notice)).info["Comment"] == "No edge has |t| ≥ 3."
+
+
+def test_measuring_each_axis_once_puts_all_text_where_matplotlib_does():
+    def places(is_measured_once):
+        with style.styled():
+            figure, axes = style.new_figure(2, 2, sharex=True)
+            axes[0, 0].plot([0, 3], [-1e4, 2e9])
+            axes[1, 0].set(xlabel="Time", ylabel="Two\nlines", ylim=(1, 0), title="Title")
+            image = axes[0, 1].imshow([[0, 1, 2]], aspect="auto")
+            figure.colorbar(image, label="Colour", extend="both")
+            figure.align_ylabels()
+            return sorted(written_on(figure, is_measured_once), key=lambda each: each[0])
+
+    for (text, path), (other, expected) in zip(places(True), places(False), strict=True):
+        assert text == other
+        assert np.allclose(path.vertices, expected.vertices, atol=5)
+
+
+def test_a_pdf_embeds_truetype_for_common_and_for_rare_characters():
+    with warnings.catch_warnings(action="error"), style.styled():
+        pdfs = [render(style.notice(text))[".pdf"] for text in ("ASD − control", "Müller, больные")]
+        font = get_font(findfont(FontProperties()))
+    assert font.num_glyphs < 200 and font.get_char_index(ord("−"))
+    assert all(
+        b"+DejaVuSans" in pdf and b"/FontFile2" in pdf and b"/Type3" not in pdf for pdf in pdfs
+    )
 
 
 def test_only_maps_with_a_surviving_cell_get_a_ring():

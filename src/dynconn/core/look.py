@@ -1,11 +1,16 @@
 """The colours, type and Matplotlib settings under which every figure is drawn."""
 
+import uuid
+import zlib
 from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 from cycler import cycler
-from matplotlib.font_manager import fontManager
+from fontTools import subset  # type: ignore[import-untyped]
+from matplotlib.font_manager import FontEntry, fontManager
 
 # Okabe and Ito's colours stay distinct under the common forms of colour blindness. Darker and
 # paler ones follow, for studies with many groups.
@@ -23,6 +28,9 @@ CJK_FONTS = (
     *("Droid Sans Fallback", "Arial Unicode MS", "Hiragino Sans GB", "Apple SD Gothic Neo"),
     *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
 )
+
+#: Nearly all that figures write. Any other character comes from the whole font.
+COMMON_CHARACTERS = "".join(map(chr, range(32, 127))) + "\u00a0−–…×±≈≤≥“”⁰¹²³⁴⁵⁶⁷⁸⁹Δεθ"
 
 RC: dict[str, Any] = {
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -45,6 +53,8 @@ RC: dict[str, Any] = {
     "image.interpolation": "nearest",
     # Journals ask for embedded TrueType, in which text stays editable.
     "pdf.fonttype": 42,
+    # Hinting is slow, and does little at 200 dots an inch.
+    "text.hinting": "no_hinting",
     # A group named $x$ is text, never a formula.
     "text.parse_math": False,
     **{f"{axis}tick.labelsize": FONT - 1 for axis in "xy"},
@@ -56,6 +66,36 @@ RC: dict[str, Any] = {
 
 def styled() -> AbstractContextManager[None]:
     """The context in which figures are drawn. Outside it, Matplotlib's settings are the user's."""
+    return matplotlib.style.context(["default", RC | {"font.family": _fonts()}])
+
+
+@cache
+def _fonts() -> list[str]:
+    """The fonts in which to look for each character, in turn."""
     installed = set(fontManager.get_font_names())
-    fonts = ["DejaVu Sans", *(name for name in CJK_FONTS if name in installed)]
-    return matplotlib.style.context(["default", RC | {"font.family": fonts}])
+    common = FontEntry(fname=str(_small_font()), name="DejaVu Sans (common)", size="scalable")
+    fontManager.ttflist.append(common)
+    return [common.name, "DejaVu Sans", *(name for name in CJK_FONTS if name in installed)]
+
+
+def _small_font() -> Path:
+    """The common characters of DejaVu Sans, as a file in Matplotlib's cache.
+
+    Matplotlib parses a font anew for every PDF, and all of DejaVu Sans takes longer to parse than
+    a figure takes to draw.
+    """
+    version = f"{matplotlib.__version__}-{zlib.crc32(COMMON_CHARACTERS.encode()):x}"
+    path = Path(matplotlib.get_cachedir(), f"dynconn-DejaVuSans-{version}.ttf")
+    if not path.exists():
+        options = subset.Options(hinting=False, legacy_kern=True, notdef_outline=True)
+        options.drop_tables += ["FFTM", "GDEF", "GPOS", "GSUB", "MATH"]
+        whole = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+        subsetter = subset.Subsetter(options)
+        subsetter.populate(text=COMMON_CHARACTERS)
+        # Jobs start side by side, and none may see half a file.
+        unfinished = path.with_suffix(f".{uuid.uuid4().hex}")
+        with subset.load_font(whole, options) as font:
+            subsetter.subset(font)
+            font.save(unfinished)
+        unfinished.replace(path)
+    return path

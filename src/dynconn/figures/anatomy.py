@@ -9,16 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 
 from dynconn.core.anatomy import EdgeStates, States, strongest_places
 from dynconn.figures.brain import GlassBrain, Link, brain_picture, colour_scale, paint
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
+    BLUE,
     FONT,
     GREY,
     PAGE_HEIGHT,
     PALE,
     SMALL_FONT,
+    VERMILION,
     WIDTH,
     described,
     shorten,
@@ -104,8 +107,8 @@ def draw_anatomy(states: States, study: "Study") -> Figure:
         figure,
         pd.DataFrame(parts),
         f"What each {states.name} is made of.",
-        "A region's colour is the mean size of its connections in that state." * has_edges,
-        picture.caption if picture else "Each bar is a region.",
+        "A region's value is the mean size of its connections in that state." * has_edges,
+        picture.caption if picture else "Each bar is a region, and all rows have one scale.",
         "Lines are the strongest connections: red if positive, blue if negative."
         * (has_edges and isinstance(picture, GlassBrain)),
         OVERLAP_CAPTION[has_edges] * bool(order.domains),
@@ -125,8 +128,12 @@ def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
 
 def _draw_bars(ax: Axes, values: Floats, scale: ScalarMappable) -> None:
     low, high = scale.get_clim()
-    thickness = 0.8 * 72 * PICTURE_WIDTH / len(values)
-    ax.vlines(np.arange(len(values)), 0, values, list(scale.to_rgba(values)), lw=thickness)
+    # One outline for all bars of a sign is far quicker to draw than a shape for each bar.
+    x = (np.arange(len(values))[:, None] + [-0.4, -0.4, 0.4, 0.4]).ravel()
+    y = (np.nan_to_num(values)[:, None] * [0, 1, 1, 0]).ravel()
+    shades = {VERMILION: y.clip(0), BLUE: y.clip(None, 0)} if low < 0 else {"#555555": y}
+    for colour, heights in shades.items():
+        ax.add_artist(Polygon(np.column_stack([x, heights]), color=colour, lw=0, snap=False))
     ax.axhline(0, color=GREY, lw=0.3)
     ax.set(xlim=(-0.5, len(values) - 0.5), ylim=(min(low, 0), high or 1), frame_on=False)
     ax.xaxis.set_visible(False)

@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 
 from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
-from dynconn.figures.style import description_of, render
+from dynconn.figures.rendering import render
+from dynconn.figures.style import description_of
 
 #: What a table with a row for each scan always says about that scan, where it is known.
 ABOUT_SCANS = ("subject", "group", "site", "age", "sex", "mean_fd")

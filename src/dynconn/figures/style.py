@@ -4,7 +4,6 @@ import math
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from io import BytesIO
 from string import ascii_lowercase
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,7 +14,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from PIL import Image
 
 from dynconn.core.look import FONT as FONT
 from dynconn.core.look import GREY as GREY
@@ -24,33 +22,15 @@ from dynconn.core.look import PALETTE as PALETTE
 from dynconn.core.look import SMALL_FONT as SMALL_FONT
 from dynconn.core.look import styled as styled
 
-BLUE, VERMILION, GREEN, PINK, ORANGE, SKY = PALETTE[:6]
+BLUE, VERMILION, GREEN, _, ORANGE = PALETTE[:5]
 DIVERGING, SEQUENTIAL = "RdBu_r", "viridis_r"
 
 #: In inches: two columns of a journal's page (183 mm), and one (89 mm).
 WIDTH, HALF_WIDTH = 7.2, 3.5
 #: What a page leaves a figure beside its key and its caption.
 PAGE_HEIGHT = 8.4
-SCREEN_DPI, PRINT_DPI = 200, 300
 #: About how many characters of ordinary text fit in an inch.
 CHARACTERS_PER_INCH = 17
-
-
-def render(figure: Figure) -> dict[str, bytes]:
-    """The figure as files by suffix: a PNG for the screen and a PDF for print."""
-    png, pdf = BytesIO(), BytesIO()
-    with styled():
-        # Laying out is most of a drawing's cost, so it is done once for both files.
-        if engine := figure.get_layout_engine():
-            figure.set_dpi(SCREEN_DPI)
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        comment = {"Comment": figure.get_label()} if figure.get_label() else {}
-        # For pictures of flat colours, light compression is quicker and no larger.
-        quick = {"compress_level": 3}
-        figure.savefig(png, format="png", dpi=SCREEN_DPI, metadata=comment, pil_kwargs=quick)
-        figure.savefig(pdf, format="pdf", dpi=PRINT_DPI, metadata={"CreationDate": None})
-    return {".png": png.getvalue(), ".pdf": pdf.getvalue()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +94,6 @@ def notice(text: str) -> Figure:
     figure.text(0.5, 0.5, wrap(text, 110, lines=3), ha="center", va="center", color=GREY)
     _descriptions[figure] = Description(pd.DataFrame({"notice": [text]}), text)
     return figure
-
-
-def notice_text(png: bytes) -> str | None:
-    """The sentence of a rendered notice, or None for a real figure."""
-    return Image.open(BytesIO(png)).info.get("Comment")
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

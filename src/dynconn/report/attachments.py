@@ -1,10 +1,10 @@
 """What travels inside the page: pictures, and files that a reader can save from it alone."""
 
 import base64
-import gzip
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 
+from isal import igzip
 from PIL import Image
 
 from dynconn.core.study import Study
@@ -18,6 +18,8 @@ BEST_COMPRESSION = 4
 MAIN_TABLES = ("statistics/tests.tsv", "cohort/table_one.tsv")
 #: Any table up to this size costs too little to leave out.
 SMALL_TABLE = 200_000
+#: A picture up to this size goes into the page as it is.
+SMALL_PICTURE = 100_000
 
 
 def encoded(content: bytes) -> str:
@@ -58,7 +60,7 @@ def pack(study: Study, files: Iterable[str], room: int) -> Mapping[str, str]:
         if study.size(file) > room * (1 if is_compressed else BEST_COMPRESSION):
             continue
         content = study.file(file)
-        text = encoded(content if is_compressed else gzip.compress(content, 1, mtime=0))
+        text = encoded(content if is_compressed else igzip.compress(content, 2, mtime=0))
         if len(text) <= room:
             packed[file] = text
             room -= len(text)
@@ -66,7 +68,9 @@ def pack(study: Study, files: Iterable[str], room: int) -> Mapping[str, str]:
 
 
 def _picture(png: bytes, scale: float) -> str:
-    """With 256 colours, a figure takes a quarter of the space and looks the same on a screen."""
+    """With 256 colours, a large picture takes a third of the space and looks the same."""
+    if len(png) <= SMALL_PICTURE and scale == 1:
+        return encoded(png)
     image, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
     image.thumbnail((max(image.width * scale, 1), max(image.height * scale, 1)))
     image = image.quantize(256, Image.Quantize.FASTOCTREE)
@@ -76,5 +80,5 @@ def _picture(png: bytes, scale: float) -> str:
     if min(palette[3 * paper : 3 * paper + 3]) > 240:
         palette[3 * paper : 3 * paper + 3] = [255] * 3
         image.putpalette(palette)
-    image.save(file, "png")
+    image.save(file, "png", compress_level=2)
     return encoded(file.getvalue())

@@ -1,5 +1,6 @@
 """The overlapping states, what is measured on them, and how that differs between people."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.image import AxesImage
 
 from dynconn.core.anatomy import EdgeStates
 from dynconn.core.storage.tables import numbered
-from dynconn.figures.cells import draw_cells, draw_connectograms
+from dynconn.figures.cells import Cells, draw_cells, draw_connectograms
 from dynconn.figures.contrasts import (
     NO_TESTS,
     clearest,
@@ -301,16 +302,22 @@ def threshold_sweep(study: "Study") -> Figure:
     )
 
 
+# Two figures show these tests, which take longer to read than to draw.
+@lru_cache(maxsize=1)
+def _cells(study: "Study") -> Cells:
+    return study.cells("state_cells")
+
+
 def state_cells(study: "Study") -> Figure:
     found = states_of(study)
     title = "Effects on every connection of the scans' own overlapping states."
-    return draw_cells(study.cells("state_cells"), found.regions, found.titles, title)
+    return draw_cells(_cells(study), found.regions, found.titles, title)
 
 
 def connectograms(study: "Study") -> Figure:
     found = states_of(study)
     title = "The connections of the overlapping states that have an effect."
-    return draw_connectograms(study.cells("state_cells"), found.regions, found.titles, title)
+    return draw_connectograms(_cells(study), found.regions, found.titles, title)
 
 
 def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") -> Figure:
