@@ -4,6 +4,7 @@ Measures of dynamics depend on how many frames they see and on how those are spr
 straight line. A covariate therefore removes the dependence only where the levels overlap.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -45,9 +46,8 @@ class Levels:
 
     def pairs(self) -> Iterator[tuple[Bools, Floats]]:
         """For each two levels: their scans, and which of those are of the second."""
-        for first, second in combinations(
-            np.flatnonzero(np.bincount(self.level) >= MIN_LEVEL_SIZE), 2
-        ):
+        large = np.flatnonzero(np.bincount(self.level) >= MIN_LEVEL_SIZE)
+        for first, second in combinations(large, 2):
             members = (self.level == first) | (self.level == second)
             yield members, (self.level[members] == second).astype(float)
 
@@ -161,12 +161,12 @@ def _explained(values: Floats, by: Floats, strata: Ints) -> tuple[float, float]:
 
 def _window_counts(present: Bools, tr: float, coverage: float) -> Floats:
     """One more than the numbers of usable short and long windows, for one mask or a stack."""
-    seen = np.zeros((*present.shape[:-1], present.shape[-1] + 1))
+    seen = np.zeros((*present.shape[:-1], present.shape[-1] + 1), np.int32)
     np.cumsum(present, axis=-1, out=seen[..., 1:])
-    counts = [
-        (seen[..., size:] - seen[..., :-size] >= max(coverage * size, SHORT_FRAMES)).sum(axis=-1)
-        for size in (SHORT_FRAMES, max(frames_in(LONG_SECONDS, tr), SHORT_FRAMES))
-    ]
+    counts = []
+    for size in (SHORT_FRAMES, max(frames_in(LONG_SECONDS, tr), SHORT_FRAMES)):
+        needed = math.ceil(max(coverage * size, SHORT_FRAMES))
+        counts.append((seen[..., size:] - seen[..., :-size] >= needed).sum(axis=-1, dtype=np.int32))
     return np.transpose(counts) + 1.0
 
 
@@ -182,9 +182,8 @@ def _partners(
     ties, offsets = np.transpose([rng.random(2) for rng in streams])
     ranked: dict[int, dict[int, list[int]]] = {}
     for index in np.lexsort((ties, [np.count_nonzero(mask) / len(mask) for mask in present])):
-        ranked.setdefault(levels.stratum[index], {}).setdefault(levels.level[index], []).append(
-            index
-        )
+        by_level = ranked.setdefault(levels.stratum[index], {})
+        by_level.setdefault(levels.level[index], []).append(index)
     partners = {}
     for stratum in ranked.values():
         for members in stratum.values():
@@ -216,7 +215,7 @@ def _frames_to_take(
         for masks in (tried, lender[None])
     )
     best: Ints = taken[(np.square(np.log(found / aim)) @ WEIGHTS).argmin()]
-    return best
+    return best.copy()  # A view would keep all the tries in memory.
 
 
 def _while_still_usable(

@@ -48,23 +48,25 @@ def survey_series(
     values: Floats, names: list[str] | None, layout: str | None = None, ends_blank: bool = False
 ) -> Survey:
     finite = np.isfinite(values)
-    highest = values.max(axis=0, where=finite, initial=-np.inf)
-    lowest = values.min(axis=0, where=finite, initial=np.inf)
+    counted = bool(finite.all()) or finite  # NumPy is much quicker without a mask.
+    highest = values.max(axis=0, where=counted, initial=-np.inf)
+    lowest = values.min(axis=0, where=counted, initial=np.inf)
     live = highest - lowest > 1e-13 * np.maximum(np.abs(highest), np.abs(lowest))
     missing = np.count_nonzero(finite[:, live] if live.any() else finite, axis=1) == 0
     lacking = ~finite & live & ~missing[:, None]
+    is_patchy = lacking.any(axis=0)
     return Survey(
         frames=len(values),
         width=values.shape[1],
         names=names,
         layout=layout,
         ends_blank=ends_blank,
-        signature=_signature(values[np.ix_(~missing, live & ~lacking.any(axis=0))]),
+        signature=_signature(values[~missing][:, live & ~is_patchy]),
         dead=np.flatnonzero(~live).tolist(),
         missing=np.flatnonzero(missing).tolist(),
         patchy=[
             (column, np.flatnonzero(lacking[:, column]).tolist())
-            for column in np.flatnonzero(lacking.any(axis=0)).tolist()
+            for column in np.flatnonzero(is_patchy).tolist()
         ],
     )
 

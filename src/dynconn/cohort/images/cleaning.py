@@ -3,6 +3,7 @@
 import numpy as np
 
 from dynconn.cohort.images.errors import UnusableScan
+from dynconn.cohort.inputs.series.grid import varying
 from dynconn.core.settings.images import CleaningSettings
 from dynconn.numerics.arrays import Bools, Floats
 
@@ -26,8 +27,7 @@ def clean_series(
     Censored and missing frames keep their place in time as NaN, and reach neither the filter nor
     the fit. A constant region becomes NaN, since its rounding error would look like a signal.
     """
-    finite = np.where(np.isfinite(series), series, np.nan)
-    alive = np.fmax.reduce(finite) > np.fmin.reduce(finite)
+    alive = varying(np.where(np.isfinite(series), series, np.nan))
     kept = np.isfinite(series[:, alive]).all(axis=1) & ~censored
     design = design_matrix(regressors, settings.trend_degree)[kept]
     band = cutoff(settings, tr)

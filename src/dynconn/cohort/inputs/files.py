@@ -1,12 +1,13 @@
 """A file's kind and content, within the stated limits."""
 
 import errno
-import gzip
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
+
+from isal import igzip
 
 from dynconn.errors import InputError
 
@@ -101,10 +102,10 @@ def read_bytes(path: str | Path, limit: int, *, head_only: bool = False) -> byte
         if not head_only and path.stat().st_size > limit:
             raise too_large
         with path.open("rb") as file:
-            is_gzipped = file.peek(2)[:2] == b"\x1f\x8b"
-            content = (
-                gzip.GzipFile(fileobj=file).read(limit + 1) if is_gzipped else file.read(limit)
-            )
+            if file.peek(2)[:2] == b"\x1f\x8b":
+                content = igzip.GzipFile(fileobj=file).read(limit + 1)
+            else:
+                content = file.read(limit if head_only else -1)
     if len(content) > limit and not head_only:
         raise too_large
     return content

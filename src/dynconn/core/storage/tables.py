@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from gzip import GzipFile
 from itertools import chain
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+from isal.igzip import GzipFile
 from pydantic import ConfigDict, TypeAdapter
 
 from dynconn.core.contract import Analysis
@@ -38,8 +38,9 @@ def describe_table(
     name: str, table: pd.DataFrame, declared: Sequence[Analysis] = ()
 ) -> dict[str, Any]:
     """The start of a table's sidecar. ``declared`` holds the plugin whose table it may be."""
-    entry, texts = entry_for(name, declared), _text_columns(table)
-    columns = {column: _describe(column, entry, column in texts) for column in table.columns}
+    entry = entry_for(name, declared)
+    known = {"scan": "The scan's identifier", **entry["columns"]}
+    columns = {key: _describe(str(key), known, dtype) for key, dtype in table.dtypes.items()}
     return {
         "format_version": FORMAT_VERSION,
         "description": entry["description"],
@@ -84,7 +85,8 @@ def read_table(
         compression="gzip" if compressed else None,
     )
     for name in texts:
-        table[name] = _map_text(table[name], lambda text: text.removeprefix("'"))
+        if any(text.startswith("'") for text in table[name].dropna().unique()):
+            table[name] = table[name].map(lambda text: text.removeprefix("'"), na_action="ignore")
     return table
 
 
@@ -109,14 +111,16 @@ def numbered(prefix: str, count: int) -> list[str]:
 
 def _lines(rows: Iterable[Iterable[str]]) -> bytes:
     # A row of one empty cell must not pass for a blank line.
-    return "".join(["\t".join(row) + "\n" if row != ("",) else '""\n' for row in rows]).encode()
+    return "\n".join([*(line or '""' for line in map("\t".join, rows)), ""]).encode()
 
 
 def _cells(column: pd.Series) -> list[str]:
     if column.dtype == np.float64:
         # Like `repr`, this finds the fewest digits that give each number back.
         listed = DOUBLES.dump_json(column.tolist()).decode()[1:-1]
-        return listed.replace("NaN", MISSING).replace("Infinity", "inf").split(",")
+        if not np.isfinite(column.to_numpy()).all():
+            listed = listed.replace("NaN", MISSING).replace("Infinity", "inf")
+        return listed.split(",")
     if column.dtype == object:
         # These may be of mixed kinds, and `factorize` takes True for 1.
         return [MISSING if pd.isna(value) else _cell(value) for value in column]
@@ -132,21 +136,9 @@ def _cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def _text_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name, dtype in table.dtypes.items() if dtype.kind not in "biuf"]
-
-
-def _map_text(column: pd.Series, change: Any) -> pd.Series:
-    changes = {text: change(text) for text in column.dropna().unique() if isinstance(text, str)}
-    if all(old == new for old, new in changes.items()):
-        return column
-    return column.astype(object).map(lambda value: changes.get(value, value))
-
-
-def _describe(name: str, entry: Mapping[str, Any], is_text: bool) -> dict[str, str]:
+def _describe(name: str, known: Mapping[str, str], dtype: Any) -> dict[str, str]:
     """A column's entry: by its name, by its name with numbers as `#`, or the table's `*`."""
-    known = {"scan": "The scan's identifier", **entry["columns"]}
     text = known.get(name) or known.get(re.sub(r"\d+", "#", name)) or known["*"]
     description, _, units = text.partition(" [")
-    about = {"description": description, "type": "text" if is_text else "number"}
+    about = {"description": description, "type": "number" if dtype.kind in "biuf" else "text"}
     return about | {"units": units.removesuffix("]")} if units else about

@@ -7,7 +7,7 @@ import numpy as np
 
 from dynconn.cohort.inputs.cells import read_cells
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.series.grid import check_size
+from dynconn.cohort.inputs.series.grid import check_size, varying
 from dynconn.cohort.inputs.values import to_number
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats
@@ -24,7 +24,7 @@ def mark_censored(values: Floats) -> Floats:
     Regions that are missing or constant throughout do not count. Zeros that were later demeaned
     or scaled are found too, as copies of one frame. ``values`` is left as it is.
     """
-    live = np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)
+    live = varying(values)
     signal = values if live.all() else values[:, live]
     censored = _copies_of_one_frame(signal)
     if not signal.all():
@@ -35,7 +35,7 @@ def mark_censored(values: Floats) -> Floats:
 def _copies_of_one_frame(signal: Floats) -> Bools:
     """The frames that are exactly equal. If several frames repeat, the series is synthetic."""
     copies = np.zeros(len(signal), dtype=bool)
-    if signal.shape[1] < REGIONS_TO_TELL:
+    if signal.shape[1] < REGIONS_TO_TELL or len(set(signal[:, 0].tolist())) == len(signal):
         return copies
     frames = np.flatnonzero(np.isfinite(signal).all(axis=1))
     keys = [signal[frame].tobytes() for frame in frames]

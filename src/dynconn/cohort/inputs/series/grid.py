@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from dynconn.cohort.inputs.scan import Layout
 from dynconn.errors import InputError
-from dynconn.numerics.arrays import Floats
+from dynconn.numerics.arrays import Bools, Floats
 
 MAX_REGIONS = 5_000
 MAX_FRAMES = 50_000
@@ -26,6 +28,14 @@ class Grid:
 
     def transposed(self) -> "Grid":
         return Grid(self.values.T, self.row_labels, self.column_labels)
+
+
+def varying(values: Floats) -> Bools:
+    """Which columns are neither constant nor all missing."""
+    # In nearly every series the first two rows already show it.
+    if len(values) > 1 and (differ := (values[0] < values[1]) | (values[0] > values[1])).all():
+        return differ
+    return np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)
 
 
 def over_limit(path: str, size: str) -> InputError:

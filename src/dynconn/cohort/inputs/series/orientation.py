@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dynconn.cohort.inputs.scan import Layout
-from dynconn.cohort.inputs.series.grid import Grid
+from dynconn.cohort.inputs.series.grid import Grid, varying
 from dynconn.cohort.inputs.values import heading_key, to_number
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
@@ -111,10 +111,10 @@ def _evidence_in_values(values: Floats) -> Evidence:
     values = _live_part(values)
     if min(values.shape) < 3:
         return Evidence()
-    values = values / np.abs(values).max()
+    values /= np.abs(values).max()
     column_means, row_means = values.mean(axis=0), values.mean(axis=1)
-    residual = values - column_means - row_means[:, None] + values.mean()
-    scale = residual.std()
+    residual = values - column_means - (row_means - row_means.mean())[:, None]
+    scale = np.linalg.norm(residual) / np.sqrt(residual.size)
     if scale < 1e-12:
         return Evidence()
     spreads = column_means.std() / scale, row_means.std() / scale
@@ -139,24 +139,25 @@ def _signs_of_time(of_regions: float, of_frames: float, steps: Floats, lead: flo
     if of_regions < centred and 1e-3 < of_frames < BASELINE_SPREAD / 2:
         signs.append("means")
     # Time is smooth throughout, where regions sorted by network break at each border.
-    if lead > SMOOTHNESS_LEAD and np.quantile(steps, 0.02) > 2 * NEIGHBOURS_ALIKE:
+    roughest = np.interp(0.02 * (len(steps) - 1), np.arange(len(steps)), np.sort(steps))
+    if lead > SMOOTHNESS_LEAD and roughest > 2 * NEIGHBOURS_ALIKE:
         signs.append("smoothness")
     return signs
 
 
 def _live_part(values: Floats) -> Floats:
     """The table without dead regions and censored frames, whichever axis they are on."""
-    for _ in range(2):
-        values = values[np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)].T
-        if not values.size:
-            return values
-    missing = np.isnan(values)
+    values = values[varying(values.T)]
+    values = values[:, varying(values)]
+    if not (missing := np.isnan(values)).any():
+        return values
     in_rows, in_columns = missing.any(axis=1), missing.any(axis=0)
     return values[~in_rows] if in_rows.mean() <= in_columns.mean() else values[:, ~in_columns]
 
 
 def _neighbour_correlations(residual: Floats) -> Floats:
     """Each row's correlation with the next, all columns weighing the same."""
-    scaled = residual / (np.linalg.norm(residual, axis=0) + 1e-30)
-    scaled /= np.linalg.norm(scaled, axis=1, keepdims=True) + 1e-30
-    return np.vecdot(scaled[1:], scaled[:-1])
+    squares = np.square(residual)
+    weights = 1 / (squares.sum(axis=0) + 1e-60)
+    lengths = np.sqrt(squares @ weights) + 1e-30
+    return (residual[1:] * residual[:-1]) @ weights / (lengths[1:] * lengths[:-1])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dynconn.cohort.inputs.series.grid import varying
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
@@ -30,7 +31,7 @@ def refuse_joined_runs(path: str, values: Floats, first_frame: int = 1) -> None:
 def largest_shift(values: Floats) -> tuple[int, float]:
     """The frame, from 0, at which the median region's level shifts most, and the shift in SDs."""
     values = values[:, :: max(values.shape[1] // SAMPLED_REGIONS, 1)]
-    values = values[:, np.fmax.reduce(values) > np.fmin.reduce(values)]
+    values = values[:, varying(values)]
     frames = np.flatnonzero(np.isfinite(values).all(axis=1))
     if len(frames) < 2 * SIDE or not values.size:
         return 0, 0
