@@ -22,7 +22,7 @@ from dynconn.analyses.regressors.shifts import circles_of, shifted_together
 from dynconn.analyses.synchrony.agreement import Audience
 from dynconn.analyses.synchrony.tested import across_stimuli, widened
 from dynconn.analyses.timelines import Timeline, on_one_clock, share_as_high
-from dynconn.core.registry import describe
+from dynconn.core.settings.model import Settings
 
 SEEDS = st.integers(0, 10**6)
 
@@ -188,6 +188,7 @@ def test_widening_changes_no_effect_whatever_the_design():
 
 
 def test_a_methods_agreement_is_labelled_by_its_title():
+    describe = Settings().describe
     assert describe("synchrony", "states").label == "Agreement with the others (Overlapping states)"
     assert describe("synchrony", "gone").label == "Agreement with the others (gone)"
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dynconn.analyses.conditions.names import value_label
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
-from dynconn.core.registry import METHODS
 from dynconn.core.scans.windows import window_length
 from dynconn.methods.steps import courses_of, fitted_model
 from dynconn.numerics.arrays import Bools, Floats, Ints
@@ -47,12 +45,6 @@ def timed_methods(job: Job) -> list[Method]:
     """The chosen methods that have values over time, or failing that a change score."""
     methods = map(job.settings.method, job.settings.tested_methods)
     return [method for method in methods if method.over_time or method.change_scores]
-
-
-def label_of(method: str, value: str) -> str:
-    if METHODS[method].over_time:
-        return value_label(method, value)
-    return METHODS[method].change_scores[value]
 
 
 def is_inside(starts: Ints, length: int, frames: int, tr: float) -> Bools:

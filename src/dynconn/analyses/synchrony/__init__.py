@@ -1,16 +1,8 @@
 """Whether people who share a film or a story change together."""
 
-from collections import UserDict
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 from dynconn.core.contract import Analysis, Family, Measure, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.registry import METHODS
 from dynconn.core.steps import ROSTER, SELECTION, Step, courses_of, model_of
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 with deferred_imports():
     from dynconn.analyses.synchrony.figures import synchrony, synchrony_moments, synchrony_states
@@ -25,19 +17,13 @@ AGREEMENT = Measure(
 )
 
 
-class _Agreements(UserDict[str, Measure]):
-    """Labels each method's agreement by its title. Plugins register late, so it is looked up."""
-
-    def __contains__(self, name: object) -> bool:
-        return name in METHODS or name in self.data
-
-    def __missing__(self, name: str) -> Measure:
-        return replace(AGREEMENT, label=AGREEMENT.label.replace("*", METHODS[name].title))
-
-
-def _by_method(table: "DataFrame") -> "DataFrame":
-    return table.pivot(columns="method", values="tested")
-
+FAMILY = Family(
+    "Agreement with the others",
+    "synchrony/scans",
+    {"*": AGREEMENT},
+    reshape=lambda table: table.pivot(columns="method", values="tested"),
+    is_by_method=True,
+)
 
 ANALYSIS = Analysis(
     name="synchrony",
@@ -46,15 +32,7 @@ ANALYSIS = Analysis(
     description="How far each method's values agree between people who shared a stimulus.",
     builds_on="*",
     tables=(*MEASURED, "synchrony/stimuli"),
-    families={
-        "synchrony": Family(
-            "Agreement with the others",
-            "synchrony/scans",
-            _Agreements({"*": AGREEMENT}),
-            _by_method,
-            is_by_method=True,
-        )
-    },
+    families={"synchrony": FAMILY},
     steps=(
         Step(
             name="check_stimuli",

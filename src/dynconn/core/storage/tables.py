@@ -74,7 +74,7 @@ def read_table(
     columns = sidecar["columns"]
     texts = [name for name in types or columns if columns[name]["type"] == "text"]
     table = pd.read_csv(
-        file,
+        GzipFile(fileobj=file, mode="rb") if compressed else file,
         sep="\t",
         header=0,
         names=list(columns),
@@ -82,7 +82,6 @@ def read_table(
         dtype={**dict.fromkeys(texts, "str"), **(types or {})},
         na_values=[MISSING],
         keep_default_na=False,
-        compression="gzip" if compressed else None,
     )
     for name in texts:
         if any(text.startswith("'") for text in table[name].dropna().unique()):
