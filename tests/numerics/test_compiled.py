@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows
-from dynconn.numerics.ica.contrast import mean_log_cosh, tanh_of_rows
+from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, lower_gram
+from dynconn.numerics.ica.contrast import fill_tanh, sum_log_cosh
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -42,12 +42,12 @@ def refuse(*arguments, **options):
     raise OSError(errno.EROFS, "Read-only file system")
 
 os.makedirs = tempfile.TemporaryFile = refuse
-from dynconn.methods.thermodynamics.energy import degrees
+from dynconn.numerics.compiled.matrices import dot
 import numpy as np
-print(degrees(1 - np.eye(3)), degrees.stats.cache_path)
+print(dot(np.ones(3), np.ones(3)), dot.stats.cache_path)
 """
     run = run_python(code)
-    assert run.stdout.strip() == "[2. 2. 2.] None", run.stderr
+    assert run.stdout.strip() == "3.0 None", run.stderr
 
 
 @given(seeds, st.integers(1, 9), st.integers(1, 70), st.integers(1, 1100), st.sampled_from("fd"))
@@ -59,12 +59,14 @@ def test_products_match_numpy(seed, few, rows, columns, dtype):
     )
     assert np.array_equal(combine_rows(weights, wide), weights @ wide)
     assert np.array_equal(dot_rows(others, wide), others @ wide.T)
+    assert np.array_equal(np.tril(lower_gram(wide)), np.tril(wide @ wide.T))
 
 
 @given(seeds, st.integers(1, 3000), st.sampled_from([0, 1e-3, 1, 30, 1e4]))
 def test_the_contrast_matches_numpy(seed, size, scale):
-    x, y = values = scale * np.random.default_rng(seed).laplace(size=(2, size))
+    x, y = scale * np.random.default_rng(seed).laplace(size=(2, size))
     blend = 0.6 * x - 0.8 * y
     expected = np.logaddexp(blend, -blend).mean() - np.log(2)
-    assert mean_log_cosh(0.6, x, -0.8, y) == pytest.approx(expected, rel=1e-12, abs=1e-12)
-    assert np.abs(tanh_of_rows(values, np.array([1, 0])) - np.tanh([y, x])).max() < 1e-12
+    assert sum_log_cosh(0.6, x, -0.8, y) / size == pytest.approx(expected, rel=1e-12, abs=1e-12)
+    fill_tanh(x, y)
+    assert np.abs(y - np.tanh(x)).max() < 1e-12

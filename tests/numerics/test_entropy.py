@@ -7,8 +7,8 @@ from scipy.linalg import block_diag
 
 import dynconn
 from dynconn.methods.thermodynamics import bits, differences, entropy
-from dynconn.methods.thermodynamics.measures import window_graphs
 from dynconn.methods.thermodynamics.products import multiply
+from dynconn.methods.thermodynamics.stacks import chosen_graphs, stacked, window_stacks
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -24,11 +24,22 @@ def ring(nodes, *reaches):
     return forward + forward.T
 
 
+def window_graphs(series, window, starts, threshold, weighted):
+    stacks = window_stacks(series, window, np.array(starts), threshold, weighted)
+    return chosen_graphs(stacks, np.ones(len(starts), bool))
+
+
+def full_spectra(graphs, dtype=np.float64):
+    return entropy.full_spectra(stacked(graphs), len(graphs), dtype)
+
+
 def assert_exact(graph, alpha=20):
     """By the solver for one graph, and by that for a series of them."""
     found = dynconn.spectral_core_entropy(graph, alpha)
     assert found == pytest.approx(textbook.entropy(graph, alpha), abs=1e-9, rel=0)
-    assert np.abs(entropy.full_spectra([graph]) - textbook.laplacian_spectrum(graph)).max() < 1e-12
+    expected = textbook.laplacian_spectrum(graph)
+    assert np.abs(full_spectra([graph]) - expected).max() < 1e-12
+    assert np.abs(full_spectra([graph], np.float32) - expected).max() < 1e-5
 
 
 @settings(max_examples=150)
@@ -110,7 +121,7 @@ def test_sparse_real_graphs(data, regions, window, threshold, alpha, weighted):
 
 
 def test_ordinary_graphs_do_not_fall_back_to_the_dense_solver(monkeypatch):
-    monkeypatch.delattr(entropy, "full_spectrum")
+    monkeypatch.delattr(entropy, "lapack_spectrum")
     series = np.random.default_rng(0).standard_normal((12, 200))
     for graph in window_graphs(series, 5, range(8), 0.5, False):
         assert_exact(graph.astype(float))
@@ -149,8 +160,8 @@ def test_the_products_of_processors_without_avx512_match_the_matrix(seed, nodes)
 def test_a_spectrum_does_not_depend_on_the_graphs_beside_it(seed, nodes):
     rng = np.random.default_rng(seed)
     graphs = [random_graph(rng, nodes, density) for density in rng.random(40) ** 2]
-    alone = np.vstack([entropy.full_spectra([graph]) for graph in graphs])
-    assert np.array_equal(entropy.full_spectra(graphs), alone)
+    alone = np.vstack([full_spectra([graph]) for graph in graphs])
+    assert np.array_equal(full_spectra(graphs), alone)
     assert np.abs(alone - [textbook.laplacian_spectrum(graph) for graph in graphs]).max() < 1e-13
 
 

@@ -8,6 +8,7 @@ import pytest
 import textbook
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import ndimage
 from scipy.signal import butter, filtfilt
 from scipy.stats import skew
 
@@ -70,6 +71,19 @@ def test_the_search_takes_the_textbooks_path_on_a_real_scan(data):
     template = np.load(data / "expected" / "template53.npy").astype(float)
     expected = textbook.reconstruct_states(series, template, 23)[1]
     assert np.abs(dynconn.reconstruct_states(series, template)[1] - expected).max() < 1e-6
+
+
+@pytest.mark.parametrize(("smoothing", "used"), [(0.5, np.float32), (8, np.float64)])
+def test_single_precision_is_used_only_where_it_gives_the_same_states(smoothing, used):
+    rng = np.random.default_rng(0)
+    series = ndimage.gaussian_filter1d(rng.standard_normal((200, 40)), smoothing, axis=0)
+    starts, template = np.delete(np.arange(170), [50, 51]), rng.laplace(size=(6, 780))
+    double, single = (reconstruct(series, 30, starts, template, None, d) for d in ("f8", "f4"))
+    assert single.found.sources.dtype == used
+    assert single.loadings == pytest.approx(double.loadings, abs=1e-3 * double.loadings.std())
+    assert single.explained_variance == pytest.approx(double.explained_variance, rel=1e-4)
+    assert single.levels == pytest.approx(double.levels, abs=1e-3)
+    assert single.found.rank == double.found.rank
 
 
 def test_a_taper_reaches_the_scans_states():
@@ -169,7 +183,10 @@ def test_a_template_of_another_width_is_refused():
 def test_streamed_directions_match_an_svd_of_the_stack(monkeypatch, exact_up_to):
     monkeypatch.setattr(principal, "MAX_EXACT_EDGES", exact_up_to)
     rng = np.random.default_rng(0)
-    scans = [dynamic_part(s, 15, np.arange(36), np.float32)[0] for s in rng.random((40, 50, 30))]
+    scans = [
+        dynamic_part(series, 15, np.arange(36), np.float32).rows[:, :435]
+        for series in rng.random((40, 50, 30))
+    ]
     search = principal.Search.start(435, 15, rng)
     directions, shares = search.finish(lambda: scans)
     stack = np.vstack(scans).astype(float)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,10 +9,13 @@ from hypothesis import strategies as st
 
 import dynconn
 from dynconn.core.scans.loading import ScanSeries
+from dynconn.core.settings.model import Settings
+from dynconn.methods.thermodynamics.courses import transform
 from dynconn.methods.thermodynamics.events.scrambling import measure_scrambled
 from dynconn.methods.thermodynamics.measures import temperature_of
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
-from dynconn.methods.thermodynamics.similarity import global_ssim
+from dynconn.methods.thermodynamics.similarity import similarities
+from dynconn.methods.thermodynamics.stacks import stacked
 
 
 def assert_agrees(result, expected):
@@ -52,12 +57,29 @@ def test_a_real_scan_at_360_regions(data):
     st.booleans(),
 )
 def test_any_settings_agree_with_the_textbook(seed, regions, window, threshold, alpha, weighted):
-    series = np.random.default_rng(seed).standard_normal((window + 6, regions)).cumsum(axis=0)
+    series = np.random.default_rng(seed).standard_normal((window + 18, regions)).cumsum(axis=0)
     expected = textbook.thermodynamics(series, window, threshold, alpha, weighted)
     result = dynconn.compute_thermodynamics(series, window, threshold, alpha, weighted=weighted)
     assert_agrees(result, expected)
     assert result.node_energy == pytest.approx(expected["node_energy"])
     assert result.node_energy.sum() == pytest.approx(result.energy.mean())
+
+
+@pytest.mark.parametrize("regions", [6, 12, 60, 240])
+def test_single_precision_keeps_the_temperatures_that_are_missing(regions):
+    """Small graphs often share a spectrum, and rounding must not pass for a change of entropy."""
+    scan = ScanSeries("a", np.random.default_rng(0).standard_normal((150, regions)), 2.0, 0.8)
+    single = transform(replace(scan, precision=np.float32), {}, Settings())
+    double = transform(scan, {}, Settings())
+    assert single["entropy"] == pytest.approx(double["entropy"], abs=3e-7, rel=0)
+    assert single["temperature"] == pytest.approx(double["temperature"], rel=0.02, nan_ok=True)
+    assert regions > 6 or np.isnan(double["temperature"]).any()
+
+
+def test_graphs_on_which_lanczos_iteration_fails_are_solved_densely():
+    series = np.random.default_rng(0).standard_normal((26, 240))
+    expected = textbook.thermodynamics(series, threshold=0.995)
+    assert_agrees(dynconn.compute_thermodynamics(series, threshold=0.995), expected)
 
 
 def test_temperature_is_never_infinite():
@@ -86,10 +108,11 @@ def test_a_step_compares_the_windows_that_it_keeps():
 
 
 def test_global_ssim_is_the_papers_formula():
-    a, b = np.random.default_rng(0).random((2, 12, 12))
+    a, b = (half + half.T for half in np.random.default_rng(0).random((2, 12, 12)) / 2)
     (va, cov), (_, vb) = np.cov(a.ravel(), b.ravel())
     luminance = (2 * a.mean() * b.mean() + 1e-4) / (a.mean() ** 2 + b.mean() ** 2 + 1e-4)
-    assert global_ssim(a, b) == pytest.approx(luminance * (2 * cov + 9e-4) / (va + vb + 9e-4))
+    found = similarities(next(stacked([a])), next(stacked([b])), "global")[0]
+    assert found == pytest.approx(luminance * (2 * cov + 9e-4) / (va + vb + 9e-4))
 
 
 @pytest.mark.parametrize("weighted", [False, True])

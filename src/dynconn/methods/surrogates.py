@@ -31,7 +31,8 @@ def transform_surrogates(job: Job) -> None:
         middle = len(scan.values) // 2
         parts = () if method.splits_courses else (scan.values[:middle], scan.values[middle:])
         halves = {
-            name: replace(scan, values=part) for name, part in zip(HALVES, parts, strict=False)
+            name: replace(scan, values=part, precision=np.float32)
+            for name, part in zip(HALVES, parts, strict=False)
         }
         return {
             "phase": _surrogate_courses(job, model, scan, 0),

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from dynconn.core.contract import Windowing
 from dynconn.core.scans.alignment import positions
@@ -37,6 +38,9 @@ class ScanSeries:
     """Frames that were acquired before the first of ``values``."""
     regions: Sequence[str] = ()
     """The regions' names."""
+    precision: DTypeLike = np.float64
+    """What a method's heavy work needs. Single precision is enough for a surrogate or a half,
+    whose own noise is far above the rounding."""
 
     def starts(self, window: int, step: int = 1) -> Ints:
         """The first frames of the windows that are used."""
@@ -50,7 +54,7 @@ class ScanSeries:
     def surrogate(self, seed: int, draw: int = 0) -> "ScanSeries":
         """Stationary noise with this scan's spectra, static connectivity and missing frames."""
         rng = random_stream(seed, "phase", self.name, draw)
-        return replace(self, values=self._randomiser.draw(rng))
+        return replace(self, values=self._randomiser.draw(rng), precision=np.float32)
 
     @cached_property
     def _randomiser(self) -> "PhaseRandomiser":

@@ -45,7 +45,7 @@ def fit(scans: ScanStream, settings: Settings, search: Search | None = None) -> 
             if index < len(kept):
                 yield kept[index]
                 continue
-            yield (windows := centred_windows(scan, own, np.float32))
+            yield (windows := centred_windows(scan, own))
             if (room := room - windows.nbytes) >= 0:
                 kept.append(windows)
 
@@ -68,7 +68,7 @@ def sum_part(number: int, job: Job) -> None:
     if not search.is_settled:
         own = job.settings.of(StatesSettings)
         scans = job.scans(only=set(list(job.selection.scans)[int(job.batch) :: len(PARTS)]))
-        image, total = search.sum_over(centred_windows(scan, own, np.float32) for scan in scans)
+        image, total = search.sum_over(centred_windows(scan, own) for scan in scans)
         sums = [("sum", {"image": image.astype(np.float32), "total": total})]
     job.results.write_batch(f"states/pass_{number}", job.batch, sums)
 

@@ -1,23 +1,23 @@
 """A scan's own states, and how strongly each is present in each window."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats, Ints
-from dynconn.numerics.compiled import summing_kernel
-from dynconn.numerics.compiled.matrices import combine_rows
-from dynconn.numerics.connectivity.correlation import correlate_windows
+from dynconn.numerics.compiled import kernel, summing_kernel
+from dynconn.numerics.compiled.matrices import combine_rows, padded
+from dynconn.numerics.connectivity.correlation import fill_windows
 from dynconn.numerics.connectivity.windows import (
     DEFAULT_COVERAGE,
     as_series,
     every_and_used_starts,
     with_gaps,
 )
-from dynconn.numerics.ica.constrained import Decomposition, decompose
+from dynconn.numerics.ica.constrained import Decomposition, NeedsDoublePrecision, decompose
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,19 @@ class Reconstruction:
     loadings: Floats
     """Windows × states, in correlation units."""
     explained_variance: float
+    levels: Floats
+    """What taking out each window's mean took off each state."""
+
+
+@dataclass(frozen=True)
+class DynamicPart:
+    rows: Floats
+    """Windows × edges, less each edge's mean and then each window's. Zeros pad each row."""
+    edges: int
+    levels: Floats
+    """The windows' means, which were taken out."""
+    total: float
+    """The sum of squares before that."""
 
 
 def reconstruct_states(
@@ -64,7 +77,7 @@ def reconstruct_states(
     _require_same_edges(values.shape, priors.shape)
     every, used = every_and_used_starts(values, window, 1, coverage)
     result = reconstruct(values, window, used, priors, taper)
-    return result.found.sources, with_gaps(result.loadings, used, every)
+    return result.found.sources.copy(), with_gaps(result.loadings, used, every)
 
 
 def _require_same_edges(series: tuple[int, ...], template: tuple[int, ...]) -> None:
@@ -87,43 +100,72 @@ def dynamic_part(
     starts: Ints,
     dtype: DTypeLike = np.float64,
     taper: float | None = None,
-) -> tuple[Floats, float]:
-    """Windows × edges less each edge's mean and then each window's.
-
-    Also returns the sum of squares that they had between those two steps.
-    """
+) -> DynamicPart:
     if len(starts) < 2:
         raise InputError(
             f"States need two windows of {window} frames, and there are {len(starts)}."
         )
-    edges = correlate_windows(series, window, starts, dtype, taper)
-    means = combine_rows(np.full((1, len(edges)), 1 / len(edges)), edges)[0]
-    return edges, _centre(edges, means)
+    edges = math.comb(series.shape[1], 2)
+    rows, levels = padded(len(starts), edges, dtype), np.empty(len(starts))
+    fill_windows(series, window, starts, taper, rows)
+    means = combine_rows(np.full((1, len(rows)), 1 / len(rows)), rows)[0, :edges]
+    return DynamicPart(rows, edges, levels, _centre(rows, means, levels))
 
 
 @summing_kernel
-def _centre(edges: Floats, means: Floats) -> float:
+def _centre(rows: Floats, means: Floats, levels: Floats) -> float:
     """Subtract the edges' means and then each window's, while each row is in the cache."""
-    total, zero = 0.0, edges.dtype.type(0)
-    for window in range(len(edges)):
-        row, level, squares = edges[window], zero, zero
-        for edge in range(len(row)):
+    total, zero = 0.0, rows.dtype.type(0)
+    for window in range(len(rows)):
+        row, level, squares = rows[window], zero, zero
+        for edge in range(len(means)):
             offset = row[edge] - means[edge]
             level, squares = level + offset, squares + offset * offset
-        level, total = edges.dtype.type(level / len(row)), total + float(squares)
-        for edge in range(len(row)):
+        level, total = rows.dtype.type(level / len(means)), total + float(squares)
+        for edge in range(len(means)):
             row[edge] = row[edge] - means[edge] - level
+        levels[window] = level
     return total
 
 
 def reconstruct(
-    series: Floats, window: int, starts: Ints, template: ArrayLike, taper: float | None = None
+    series: Floats,
+    window: int,
+    starts: Ints,
+    template: ArrayLike,
+    taper: float | None = None,
+    dtype: DTypeLike = np.float64,
 ) -> Reconstruction:
-    centred, total = dynamic_part(series, window, starts, taper=taper)
-    found = decompose(centred, template)
-    edges, courses = centred.shape[1], found.time_courses
+    """A ``dtype`` of single precision is twice as fast, and is used where it is exact enough."""
+    part = dynamic_part(series, window, starts, dtype, taper)
+    try:
+        split = decompose if part.rows.dtype == np.float64 else _decompose_steps
+        found = split(part.rows, template, part.edges)
+    except NeedsDoublePrecision:
+        return reconstruct(series, window, starts, template, taper)
+    courses = found.time_courses
     # Regressing the windows on the outer products aₖ sₖᵀ needs only their k × k inner products.
     overlaps = courses.T @ courses
-    fitted = edges * np.diag(overlaps)
-    beta = np.linalg.lstsq(overlaps * (found.sources @ found.sources.T), fitted, rcond=1e-10)[0]
-    return Reconstruction(found, courses * beta, float(beta @ fitted / total))
+    beta = np.linalg.lstsq(overlaps * found.correlations, overlaps.diagonal(), rcond=1e-10)[0]
+    explained = float(part.edges * beta @ overlaps.diagonal() / part.total)
+    return Reconstruction(found, courses * beta, explained, found.unmixing @ part.levels)
+
+
+def _decompose_steps(rows: Floats, template: ArrayLike, edges: int) -> Decomposition:
+    """``decompose`` of windows that add up to zero, from the steps between them.
+
+    The steps hold the same sources, and are far less alike than the windows, which overlap.
+    """
+    _to_steps(rows)
+    found = decompose(rows[:-1], template, edges)
+    courses = np.vstack([np.zeros(len(found.sources)), found.time_courses.cumsum(axis=0)])
+    unmixing = -np.diff(found.unmixing, prepend=0, append=0)
+    return replace(found, time_courses=courses - courses.mean(axis=0), unmixing=unmixing)
+
+
+@kernel
+def _to_steps(rows: Floats) -> None:
+    for window in range(len(rows) - 1):
+        row, following = rows[window], rows[window + 1]
+        for edge in range(len(row)):
+            row[edge] = following[edge] - row[edge]

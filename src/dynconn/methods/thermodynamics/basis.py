@@ -4,6 +4,7 @@ import numpy as np
 
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.compiled import inner_kernel, inner_summing_kernel
+from dynconn.numerics.compiled.matrices import dot
 
 ROUNDING = 1e-16
 #: Ritz values are off by about the square of the basis's loss of orthogonality. This limit is on
@@ -15,14 +16,6 @@ LARGE_OVERLAP = 1e-6
 BROKEN = 2e-6
 #: What is left of a vector this short is rounding: the run has spanned all that it can reach.
 EXHAUSTED = 1e-11
-
-
-@inner_summing_kernel
-def dot(x: Floats, y: Floats) -> float:
-    total = 0.0
-    for i in range(len(x)):
-        total += x[i] * y[i]
-    return total
 
 
 @inner_kernel

@@ -1,6 +1,6 @@
 """Each scan's thermodynamics."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -8,21 +8,22 @@ from dynconn.core.contract import Courses, Model
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.methods.thermodynamics.events.scoring import Timeline
-from dynconn.methods.thermodynamics.measures import measure_graphs, window_graphs
+from dynconn.methods.thermodynamics.measures import measure_graphs
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
-from dynconn.numerics.arrays import Floats, Graph, Ints
+from dynconn.methods.thermodynamics.stacks import Stacks, window_stacks
+from dynconn.numerics.arrays import Floats, Ints
 
 
-def scan_graphs(scan: ScanSeries, settings: ThermodynamicsSettings) -> tuple[Ints, Iterator[Graph]]:
+def scan_graphs(scan: ScanSeries, settings: ThermodynamicsSettings) -> tuple[Ints, Stacks]:
     starts = scan.starts(settings.window, settings.step)
     threshold, weighted = settings.threshold, settings.weighted
-    return starts, window_graphs(scan.values, settings.window, starts, threshold, weighted)
+    return starts, partial(window_stacks, scan.values, settings.window, starts, threshold, weighted)
 
 
 def transform(scan: ScanSeries, model: Model, settings: Settings) -> Courses:
     own = settings.of(ThermodynamicsSettings)
-    starts, graphs = scan_graphs(scan, own)
-    return vars(measure_graphs(graphs, starts, own.step, own.alpha, own.ssim))
+    starts, stacks = scan_graphs(scan, own)
+    return vars(measure_graphs(stacks, starts, own.step, own.alpha, own.ssim, scan.precision))
 
 
 def summarise(courses: Courses, model: Model, settings: Settings) -> dict[str, float]:

@@ -5,22 +5,22 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg import eigvalsh_tridiagonal
+from numpy.typing import ArrayLike, DTypeLike
 
 from dynconn.errors import InputError
-from dynconn.methods.thermodynamics.energy import degrees
 from dynconn.methods.thermodynamics.householder import tridiagonalise
 from dynconn.methods.thermodynamics.lanczos import lowest_eigenvalues
 from dynconn.methods.thermodynamics.products import make_operator
 from dynconn.methods.thermodynamics.ql import eigenvalues_of
+from dynconn.methods.thermodynamics.stacks import STACKED, Stack, Stacks, chosen_graphs, stacked
 from dynconn.numerics.arrays import Bools, Floats, Graph
+from dynconn.numerics.connectivity.windows import changes
 
-#: With fewer nodes than this for each wanted eigenvalue, the dense solver is as fast.
+#: With fewer nodes than this for each wanted eigenvalue, Lanczos iteration gains nothing.
 NODES_PER_EIGENVALUE = 3
-#: On a series of graphs the dense solver is faster still, and it wins up to either of these.
+#: On a series of graphs, the dense solver is the faster one up to either of these.
 MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE = 224, 10
-#: Below this, a change of entropy divides too strongly to leave to the iterative solver.
+#: Below this, a change of entropy divides too strongly to leave to a less exact solver.
 SMALL_CHANGE = 1e-5
 #: For each node, the error allowed in the eigenvalues' sum. It keeps the entropy within 5e-10.
 TOLERANCE = 8e-11
@@ -50,7 +50,10 @@ def spectral_core_entropy(
     graph = _as_graph(adjacency)
     if alpha < 1:
         raise InputError(f"alpha must be at least 1; got {alpha}.")
-    return float(entropy_of(core_spectrum(graph, alpha), len(graph), renormalised))
+    spectrum = lanczos_spectrum(graph, alpha)
+    if np.isnan(spectrum).any():
+        spectrum = lapack_spectrum(graph)[:alpha]
+    return float(entropy_of(spectrum, len(graph), renormalised))
 
 
 def entropy_of(eigenvalues: Floats, nodes: int, renormalised: bool = False) -> Floats:
@@ -60,47 +63,61 @@ def entropy_of(eigenvalues: Floats, nodes: int, renormalised: bool = False) -> F
     return 0.0 - np.vecdot(shares, np.log(np.maximum(shares, 1e-300)))
 
 
-def entropy_series(graphs: Iterable[Graph], follows: Bools, alpha: int) -> Floats:
-    """The entropy of each graph, exact enough that its change may divide where one ``follows``."""
-    first = next(remaining := iter(graphs))
-    graphs, nodes = chain([first], remaining), len(first)
+def entropy_series(
+    stacks: Iterable[Stack], again: Stacks, follows: Bools, alpha: int, dtype: DTypeLike
+) -> Floats:
+    """The entropy of each graph, exact enough that its change may divide where one ``follows``.
+
+    The fastest solver goes first, which may be the dense one in the precision ``dtype``. Where its
+    result is in doubt, the graph is taken from ``again`` and solved densely in double precision.
+    """
+    first = next(remaining := iter(stacks))
+    stacks, nodes, count = chain([first], remaining), len(first), len(follows)
     if nodes <= max(MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE * alpha):
-        return entropy_of(full_spectra(graphs)[:, :alpha], nodes)
-    entropy, is_exact, previous = np.empty(len(follows)), np.zeros(len(follows), bool), first
-    for now, graph in enumerate(graphs):
-        entropy[now] = entropy_of(core_spectrum(graph, alpha), nodes)
-        if follows[now] and abs(entropy[now] - entropy[now - 1]) < SMALL_CHANGE:
-            for index, either in ((now - 1, previous), (now, graph)):
-                if not is_exact[index]:
-                    entropy[index] = entropy_of(full_spectrum(either)[:alpha], nodes)
-                    is_exact[index] = True
-        previous = graph
-    return entropy
+        entropy = entropy_of(full_spectra(stacks, count, dtype)[:, :alpha], nodes)
+        if dtype == np.float64:
+            return entropy
+    else:
+        graphs = chosen_graphs(stacks, np.ones(count, bool))
+        entropy = entropy_of(np.array([lanczos_spectrum(each, alpha) for each in graphs]), nodes)
+    is_exact = np.zeros(count, bool)
+    while True:
+        is_small = np.abs(changes(entropy, follows)) < SMALL_CHANGE
+        in_doubt = (np.isnan(entropy) | is_small | np.roll(is_small, -1)) & ~is_exact
+        if not in_doubt.any():
+            return entropy
+        spectra = full_spectra(stacked(chosen_graphs(again(), in_doubt)), in_doubt.sum())
+        entropy[in_doubt], is_exact[in_doubt] = entropy_of(spectra[:, :alpha], nodes), True
 
 
-def full_spectra(graphs: Iterable[Graph]) -> Floats:
-    """Graphs × nodes: all eigenvalues of each Laplacian, descending, by the dense solver."""
-    values = eigenvalues_of(np.array([tridiagonalise(graph, degrees(graph)) for graph in graphs]))
+def full_spectra(stacks: Iterable[Stack], count: int, dtype: DTypeLike = np.float64) -> Floats:
+    """Graphs × nodes: all eigenvalues of ``count`` Laplacians, descending, by the dense solver."""
+    reduced = [
+        tridiagonalise(stack, count - number * STACKED, np.dtype(dtype))
+        for number, stack in enumerate(stacks)
+    ]
+    values = eigenvalues_of(np.concatenate(reduced, axis=-1)[..., :count].copy())
     values.sort()
     return np.maximum(1 - values, 0)
 
 
-def full_spectrum(graph: Graph) -> Floats:
-    """The same for one graph."""
-    diagonal, links = tridiagonalise(graph, degrees(graph))
-    values = eigvalsh_tridiagonal(diagonal, np.sqrt(links[1:]), lapack_driver="sterf")
+def lapack_spectrum(graph: Graph) -> Floats:
+    """The same for one graph, which would leave most of a stack empty."""
+    is_linked = (degree := graph.sum(axis=1, dtype=float)) > 0
+    scale = 1 / np.sqrt(degree[is_linked])
+    values = np.linalg.eigvalsh(scale[:, None] * graph[is_linked][:, is_linked] * scale)
     return np.maximum(1 - values, 0)
 
 
-def core_spectrum(graph: Graph, alpha: int) -> Floats:
-    """The ``alpha`` largest eigenvalues of the Laplacian, descending."""
-    degree = degrees(graph)
+def lanczos_spectrum(graph: Graph, alpha: int) -> Floats:
+    """The ``alpha`` largest eigenvalues of the Laplacian, descending; NaN on failure."""
+    degree = graph.sum(axis=1, dtype=float)
     if np.count_nonzero(degree) >= NODES_PER_EIGENVALUE * alpha:
         operator, starts = make_operator(graph, degree), _start_vectors(len(graph))
         lowest = lowest_eigenvalues(operator, starts, alpha, TOLERANCE * min(len(graph), 400))
         if lowest.size:
             return 1 - lowest
-    return full_spectrum(graph)[:alpha]
+    return np.full(alpha, np.nan)
 
 
 @lru_cache(maxsize=8)

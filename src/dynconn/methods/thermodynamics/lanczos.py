@@ -11,7 +11,6 @@ import numpy as np
 from dynconn.methods.thermodynamics.basis import (
     EXHAUSTED,
     ROUNDING,
-    dot,
     extend,
     orthogonalise,
     subtract,
@@ -25,6 +24,7 @@ from dynconn.methods.thermodynamics.tridiagonal import (
 )
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.compiled import kernel
+from dynconn.numerics.compiled.matrices import dot
 
 #: The second run must show that its random start has under 1 / this of any missed eigenvector.
 #: A missed one thus slips through with a probability of about √nodes / this.

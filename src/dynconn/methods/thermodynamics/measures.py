@@ -2,29 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from dynconn.errors import InputError
 from dynconn.methods.thermodynamics import CURVES
-from dynconn.methods.thermodynamics.energy import node_energies
+from dynconn.methods.thermodynamics.energy import degrees, node_energies
 from dynconn.methods.thermodynamics.entropy import entropy_series
-from dynconn.methods.thermodynamics.similarity import global_ssim, local_ssim
-from dynconn.numerics.arrays import Bools, Floats, Graph, Ints
-from dynconn.numerics.connectivity.kernels import fill_graph, unit_frames
+from dynconn.methods.thermodynamics.similarity import similarities
+from dynconn.methods.thermodynamics.stacks import (
+    STACKED,
+    Stack,
+    Stacks,
+    graphs_before,
+    window_stacks,
+)
+from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.connectivity.windows import (
     DEFAULT_COVERAGE,
     as_series,
     changes,
     every_and_used_starts,
     follows_previous,
-    present_frames,
     with_gaps,
 )
 
-SSIMS = {"local": local_ssim, "global": global_ssim}
 NO_CHANGE = 1e-12
 
 
@@ -81,60 +86,58 @@ def compute_thermodynamics(
     values = as_series(series)
     if alpha < 1 or not 0 <= threshold < 1:
         raise InputError(f"Need alpha ≥ 1 and 0 ≤ threshold < 1; got {alpha} and {threshold}.")
-    if ssim not in SSIMS:
+    if ssim not in ("local", "global"):
         raise InputError(f"ssim is 'local' or 'global'; got {ssim!r}.")
     every, used = every_and_used_starts(values, window, step, coverage)
-    graphs = window_graphs(values, window, used, threshold, weighted)
-    found = measure_graphs(graphs, used, step, alpha, ssim)
+    stacks = partial(window_stacks, values, window, used, threshold, weighted)
+    found = measure_graphs(stacks, used, step, alpha, ssim)
     curves = {name: with_gaps(getattr(found, name), used, every) for name in CURVES}
     return replace(found, window=every, **curves)
 
 
-def window_graphs(
-    series: Floats, window: int, starts: Ints, threshold: float, weighted: bool
-) -> Iterator[Graph]:
-    present, regions = present_frames(series), series.shape[1]
-    for start in starts:
-        graph = np.empty((regions, regions), np.float64 if weighted else np.uint8)
-        fill_graph(unit_frames(series, present, start, window), float(threshold), weighted, graph)
-        yield graph
-
-
 class GraphMeasures:
-    """The energy and SSIM of a stream of graphs, of which only two are held at a time."""
+    """The energy and SSIM of a stream of stacks, of which only two are held at a time."""
 
     def __init__(self, follows: Bools, ssim: str | None) -> None:
-        self.follows, self.compare = follows, SSIMS[ssim] if ssim else None
+        self.follows, self.kind = follows, ssim
         self.energy, self.ssim = np.full((2, len(follows)), np.nan)
         self.summed_node_energy = np.zeros(1)
 
-    def record(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
-        previous = np.empty((0, 0))
-        for now, graph in enumerate(graphs):
-            self.energy[now] = total_energy(graph)
-            self.summed_node_energy = self.summed_node_energy + node_energies(graph)
-            if self.compare and self.follows[now]:
-                self.ssim[now] = self.compare(previous, graph)
-            previous = graph
-            yield graph
+    def record(self, stacks: Iterable[Stack]) -> Iterator[Stack]:
+        previous = None
+        for first, stack in zip(range(0, len(self.follows), STACKED), stacks, strict=True):
+            own, degree = slice(first, first + STACKED), degrees(stack)
+            count = len(self.follows[own])
+            self.energy[own] = degree.sum(axis=0)[:count] / 2
+            self.summed_node_energy = self.summed_node_energy + node_energies(stack, degree)
+            if self.kind:
+                before = graphs_before(stack, stack if previous is None else previous)
+                self.ssim[own] = similarities(before, stack, self.kind)[:count]
+            previous = stack
+            yield stack
+        self.ssim[~self.follows] = np.nan
 
 
 def measure_graphs(
-    graphs: Iterable[Graph], starts: Ints, step: int, alpha: int, ssim: str | None = "local"
+    stacks: Stacks,
+    starts: Ints,
+    step: int,
+    alpha: int,
+    ssim: str | None = "local",
+    dtype: DTypeLike = np.float64,
 ) -> Thermodynamics:
-    """Measure the graphs of the windows at ``starts``."""
+    """Measure the graphs of the windows at ``starts``.
+
+    A ``dtype`` of single precision is faster, and gives the entropy to about 1e-7.
+    """
     if not starts.size:
         raise InputError("No window has enough of its frames present.")
     follows = follows_previous(starts, step)
     measures = GraphMeasures(follows, ssim)
-    entropy = entropy_series(measures.record(graphs), follows, alpha)
+    entropy = entropy_series(measures.record(stacks()), stacks, follows, alpha, dtype)
     temperature = temperature_of(measures.energy, entropy, follows)
-    node_energy = measures.summed_node_energy / len(starts)
+    node_energy = measures.summed_node_energy.sum(axis=1) / len(starts)
     return Thermodynamics(starts, measures.energy, entropy, temperature, measures.ssim, node_energy)
-
-
-def total_energy(graph: Graph) -> float:
-    return float(np.count_nonzero(graph) if graph.dtype == np.uint8 else graph.sum()) / 2
 
 
 def temperature_of(energy: Floats, entropy: Floats, follows: Bools) -> Floats:

@@ -24,18 +24,18 @@ SHIFT, COSINE, SINE, GAMMA, PIVOT = range(0, 5 * SIDE_BY_SIDE, SIDE_BY_SIDE)
 
 @kernel
 def eigenvalues_of(tridiagonals: Floats) -> Floats:
-    """From matrices × 2 × size, as ``tridiagonalise`` gives them, to matrices × size, unsorted."""
-    count, _, size = tridiagonals.shape
+    """From 2 × size × matrices, as ``tridiagonalise`` gives them, to matrices × size, unsorted."""
+    _, size, count = tridiagonals.shape
     values = np.full((count, size), np.nan)
     # With a spare row at each end, the first and last are treated like any other.
     rows, state = np.zeros((size + 2, 2 * SIDE_BY_SIDE)), np.zeros(5 * SIDE_BY_SIDE)
     diagonal, links = rows[:, :LINK], rows[:, LINK:]
     for first in range(0, count, SIDE_BY_SIDE):
         lanes = min(SIDE_BY_SIDE, count - first)
-        for lane in range(lanes):
-            for i in range(size):
-                diagonal[i + 1, lane] = tridiagonals[first + lane, 0, i]
-                links[i + 1, lane] = tridiagonals[first + lane, 1, i]
+        for i in range(size):
+            for lane in range(lanes):
+                diagonal[i + 1, lane] = tridiagonals[0, i, first + lane]
+                links[i + 1, lane] = tridiagonals[1, i, first + lane]
         tops = np.ones(lanes, np.intp)
         for _ in range(MAX_SWEEPS * size):
             highest = size + 1

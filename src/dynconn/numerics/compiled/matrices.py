@@ -5,9 +5,10 @@ These read it in place. Each step keeps a tile of 4 × 3 vectors of the result i
 """
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled import inner_kernel
+from dynconn.numerics.compiled import inner_kernel, inner_summing_kernel
 from dynconn.numerics.compiled.vectors import (
     BYTES,
     Vector,
@@ -26,30 +27,46 @@ ROWS_AT_ONCE, TILES_AT_ONCE, DOTTED_BYTES = 32, 16, 2048
 Three = tuple[Vector, Vector, Vector]
 
 
+def padded(rows: int, columns: int, dtype: DTypeLike) -> Floats:
+    """An empty matrix, widened by zeros so that each row starts at a whole vector.
+
+    The products here are a quarter faster on such rows, and the zeros change none of them.
+    """
+    size = np.dtype(dtype).itemsize
+    width = -(-columns * size // BYTES) * BYTES // size
+    room = np.empty(rows * width + BYTES // size, dtype)
+    matrix = room[-room.ctypes.data % BYTES // size :][: rows * width].reshape(rows, width)
+    matrix[:, columns:] = 0
+    return matrix
+
+
 def combine_rows(weights: Floats, wide: Floats) -> Floats:
     """``weights @ wide``, in the precision of ``wide``."""
-    weights, wide = np.ascontiguousarray(weights, wide.dtype), np.ascontiguousarray(wide)
-    if wide.shape[1] * wide.itemsize < TILE_VECTORS * BYTES or not len(wide):
-        return weights @ wide
     combined = np.empty((len(weights), wide.shape[1]), wide.dtype)
-    _combine(weights, wide, combined)
+    fill_combined(np.ascontiguousarray(weights, wide.dtype), np.ascontiguousarray(wide), combined)
     return combined
 
 
 def dot_rows(few: Floats, wide: Floats) -> Floats:
     """``few @ wide.T``, in the precision of ``wide``."""
     dots = np.zeros((len(few), len(wide)), wide.dtype)
-    _dot(np.ascontiguousarray(few, wide.dtype), np.ascontiguousarray(wide), dots)
+    add_dots(np.ascontiguousarray(few, wide.dtype), np.ascontiguousarray(wide), dots, False)
     return dots
 
 
 def lower_gram(wide: Floats) -> Floats:
-    """``wide @ wide.T`` on and below the diagonal. What stands above it is not to be used."""
-    wide, step = np.ascontiguousarray(wide), TILE_ROWS * TILE_VECTORS
-    gram = np.zeros((len(wide), len(wide)), wide.dtype)
-    for top in range(0, len(wide), step):
-        _dot(wide[top : top + step], wide[: top + step], gram[top : top + step])
+    """``wide @ wide.T`` on and below the diagonal, in double precision. Above it is rubbish."""
+    wide, gram = np.ascontiguousarray(wide), np.zeros((len(wide), len(wide)))
+    add_dots(wide, wide, gram, True)
     return gram
+
+
+@inner_summing_kernel
+def dot(x: Floats, y: Floats) -> float:
+    summed = 0.0
+    for i in range(len(x)):
+        summed += x[i] * y[i]
+    return summed
 
 
 @inner_kernel
@@ -105,8 +122,16 @@ def combine_tile(
 
 
 @inner_kernel
-def _combine(weights: Floats, wide: Floats, out: Floats) -> None:
+def fill_combined(weights: Floats, wide: Floats, out: Floats) -> None:
+    """``combine_rows`` for other kernels."""
     tile, columns = TILE_VECTORS * lanes_of(wide), wide.shape[1]
+    if columns < tile or not len(wide):
+        for row in range(len(weights)):
+            out[row] = 0
+            for t in range(len(wide)):
+                for column in range(columns):
+                    out[row, column] += weights[row, t] * wide[t, column]
+        return
     done = 0
     while done < columns:
         # The last few columns are done as a whole tile that overlaps the one before.
@@ -127,13 +152,14 @@ def _add_totals(dots: Floats, row: int, column: int, sums: Three) -> None:
 
 
 @inner_kernel
-def _dot(few: Floats, wide: Floats, dots: Floats) -> None:
+def add_dots(few: Floats, wide: Floats, dots: Floats, only_lower: bool) -> None:
+    """``dot_rows`` for other kernels. It adds to ``dots``, which may be of double precision."""
     lanes, step = lanes_of(wide), DOTTED_BYTES // wide.itemsize
-    whole, zero = wide.shape[1] // lanes * lanes, spread(dots.dtype.type(0))
+    whole, zero = wide.shape[1] // lanes * lanes, spread(wide.dtype.type(0))
     for first in range(0, whole, step):
         for column in range(0, len(wide), TILE_VECTORS):
             x, y, z, _ = _tile_rows(column, len(wide))
-            for row in range(0, len(few), TILE_ROWS):
+            for row in range(column if only_lower else 0, len(few), TILE_ROWS):
                 i, j, k, m = _tile_rows(row, len(few))
                 ahead = column + TILE_VECTORS + row // TILE_ROWS % TILE_VECTORS
                 a = b = c = d = zero, zero, zero

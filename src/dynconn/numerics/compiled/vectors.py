@@ -1,9 +1,11 @@
 """The processor's vector registers as a Numba type, for loops that must keep many of them busy.
 
-Inside a kernel, vectors can be added, subtracted and multiplied. No index is checked, and the
-last axis of an array must be contiguous.
+Inside a kernel, vectors take ``+ - * /``, ``min``, ``max`` and ``math.copysign``, lane by lane, and
+``>`` gives 1 or 0 in each lane. No index is checked, and the last axis of an array must be
+contiguous.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -39,8 +41,8 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(number, vector.count))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of the vector at ``array[index]``, which are the first two arguments."""
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, count: int = 1) -> Any:
+    """Of ``count`` numbers from ``array[index]`` on, which are the first two arguments."""
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
     index = [(arguments[1], index_type)]
@@ -48,7 +50,20 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         index = list(zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True))
     places = [context.cast(builder, value, kind, types.intp) for value, kind in index]
     pointer = cgutils.get_item_pointer(context, builder, array_type, array, places)
-    return builder.bitcast(pointer, context.get_value_type(Vector(array_type.dtype)).as_pointer())
+    numbers = ir.VectorType(context.get_value_type(array_type.dtype), count)
+    return builder.bitcast(pointer, numbers.as_pointer())
+
+
+def _convert(builder: Any, vector: Any, number: Any) -> Any:
+    """To this kind of number. Whole numbers are taken to be unsigned."""
+    own, wanted = vector.type.element, ir.VectorType(number, vector.type.count)
+    if own == number:
+        return vector
+    if isinstance(own, ir.IntType):
+        return builder.uitofp(vector, wanted)
+    if isinstance(number, ir.IntType):
+        return builder.fptoui(vector, wanted)
+    return (builder.fpext if own == ir.FloatType() else builder.fptrunc)(vector, wanted)
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
@@ -76,19 +91,35 @@ def lanes_of(_: Any, array: Any) -> Any:
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     """The vector that starts at ``array[index]``."""
+    vector = Vector(array.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=1)
+        return builder.load(_address(context, builder, signature, arguments, vector.count), align=1)
 
-    return Vector(array.dtype)(array, index), generate
+    return vector(array, index), generate
+
+
+@intrinsic
+def load_as(_: Any, array: Any, index: Any, like: Any) -> Any:
+    """The numbers from ``array[index]`` on, as a vector of the same kind as ``like``."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, like.count)
+        return _convert(builder, builder.load(address, align=1), arguments[2].type.element)
+
+    return like(array, index, like), generate
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+    """Write a vector from ``array[index]`` on, as the array's kind of number."""
 
-    return types.void(array, index, Vector(array.dtype)), generate
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments, vector.count)
+        numbers = _convert(builder, arguments[2], context.get_value_type(array.dtype))
+        builder.store(numbers, address, align=1)
+
+    return types.void(array, index, vector), generate
 
 
 @intrinsic
@@ -144,28 +175,44 @@ def look_up(_: Any, low: Any, high: Any, words: Any, shift: Any) -> Any:
     return low(low, high, words, shift), generate
 
 
-def _define(symbol: Callable[..., Any], instruction: str) -> None:
+def _define(symbol: Callable[..., Any], build: Callable[[Any, Any, Any], Any]) -> None:
+    """Let ``symbol`` take two vectors of one kind."""
+
     @intrinsic
     def lane_by_lane(_: Any, a: Any, b: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, instruction)(*arguments, flags=["contract"])
-
-        return a(a, b), generate
+        return a(a, b), lambda context, builder, signature, pair: build(builder, *pair)
 
     @overload(symbol)
     def of_vectors(a, b):  # type: ignore[no-untyped-def]
         return (lambda a, b: lane_by_lane(a, b)) if isinstance(a, Vector) and a == b else None
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
+def _function(builder: Any, name: str, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+    return _call(builder, full_name, kind, list(vectors))
+
+
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"]))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=["contract"]))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
+_define(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
+_define(operator.gt, lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(">", a, b), a.type))
+_define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+_define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+_define(math.copysign, lambda builder, a, b: _function(builder, "copysign", a, b))
+
+
+@intrinsic
+def square_root(_: Any, vector: Any) -> Any:
+    return vector(vector), lambda context, builder, _, given: _function(builder, "sqrt", *given)
 
 
 @kernel
-def aligned_zeros(rows: int, columns: int) -> Floats:
-    """A matrix in double precision, widened so that each row starts at a whole vector."""
-    width = -(-columns // LANES) * LANES
-    room = np.zeros(rows * width + LANES)
-    first = -np.intp(room.ctypes.data) % BYTES // 8
+def aligned_zeros(rows: int, columns: int, dtype: Any = np.float64) -> Floats:
+    """A matrix that is widened so that each row starts at a whole vector."""
+    lanes = BYTES // np.empty(0, dtype).itemsize
+    width = -(-columns // lanes) * lanes
+    room = np.zeros(rows * width + lanes, dtype)
+    first = -np.intp(room.ctypes.data) % BYTES // room.itemsize
     return room[first : first + rows * width].reshape(rows, width)

@@ -29,10 +29,17 @@ def correlate_windows(
     taper: float | None = None,
 ) -> Floats:
     """Correlations of the windows whose boxes begin at ``starts``: len(starts) × edges."""
-    weights, reach = window_weights(window, taper)
     edges = np.empty((len(starts), math.comb(series.shape[1], 2)), dtype)
-    fill_edges(series, present_frames(series), starts - reach, weights, edges)
+    fill_windows(series, window, starts, taper, edges)
     return edges
+
+
+def fill_windows(
+    series: Floats, window: int, starts: Ints, taper: float | None, edges: Floats
+) -> None:
+    """The same, into the first columns of ``edges``."""
+    weights, reach = window_weights(window, taper)
+    fill_edges(series, present_frames(series), starts - reach, weights, edges)
 
 
 def window_blocks(

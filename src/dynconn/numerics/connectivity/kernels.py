@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from dynconn.numerics.arrays import Bools, Floats, Graph, Ints
+from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.compiled import inner_kernel, kernel
 from dynconn.numerics.compiled.matrices import TILE_ROWS, TILE_VECTORS, combine_tile
-from dynconn.numerics.compiled.vectors import LANES, aligned_zeros, load, spread, store
+from dynconn.numerics.compiled.vectors import LANES, aligned_zeros, lanes_of, load, spread, store
 
-#: Frames that one pass over a row of correlations takes in. Windows are padded with zeros to fit.
-UNROLL = 6
 #: A region is constant in a window when its spread is this small beside its level.
 ROUNDING = 1e-14
 SCRATCH_ROWS = 5
@@ -61,72 +59,50 @@ def _scale_frames(
 def unit_frames(series: Floats, present: Bools, start: int, window: int) -> Floats:
     """The window's present frames, with each region centred and scaled to length 1 (or 0)."""
     regions = series.shape[1]
-    unit, scratch = (
-        aligned_zeros(window + UNROLL, regions),
-        aligned_zeros(SCRATCH_ROWS, max(regions, window)),
-    )
-    count = _scale_frames(series, present, start, np.ones(window), unit, scratch)
-    return unit[: -(-count // UNROLL) * UNROLL, :regions].copy()
-
-
-@inner_kernel
-def _correlate_row(unit: Floats, region: int, row: Floats) -> None:
-    """Fill ``row`` with the correlations of one region."""
-    columns = range(unit.shape[1])
-    for j in columns:
-        row[j] = 0.0
-    for t in range(0, len(unit), UNROLL):
-        a, b, c = unit[t, region], unit[t + 1, region], unit[t + 2, region]
-        d, e, f = unit[t + 3, region], unit[t + 4, region], unit[t + 5, region]
-        for j in columns:
-            early = row[j] + a * unit[t, j] + b * unit[t + 1, j] + c * unit[t + 2, j]
-            row[j] = early + d * unit[t + 3, j] + e * unit[t + 4, j] + f * unit[t + 5, j]
+    unit = aligned_zeros(window, regions)
+    scratch = aligned_zeros(SCRATCH_ROWS, max(regions, window))
+    return unit[: _scale_frames(series, present, start, np.ones(window), unit, scratch), :regions]
 
 
 @kernel
 def fill_edges(
     series: Floats, present: Bools, firsts: Ints, weights: Floats, edges: Floats
 ) -> None:
-    """Fill windows × edges with the upper triangles of the windows' correlation matrices."""
-    regions, tile = series.shape[1], TILE_VECTORS * LANES
+    """Fill windows × edges with the upper triangles of the windows' correlation matrices.
+
+    Frames are scaled in double precision, and then multiplied in the precision of ``edges``.
+    """
+    regions, length, dtype = series.shape[1], len(weights), edges.dtype
     # Whole tiles hang over the last region, so these have room to spare.
-    unit = aligned_zeros(len(weights), regions + tile)
-    rows, own = aligned_zeros(TILE_ROWS, regions + tile), np.zeros((TILE_ROWS, len(weights)))
-    scratch = aligned_zeros(SCRATCH_ROWS, max(regions, len(weights)))
+    width = regions + TILE_VECTORS * lanes_of(edges)
+    unit, scratch = (
+        aligned_zeros(length, regions),
+        aligned_zeros(SCRATCH_ROWS, max(regions, length)),
+    )
+    rounded, rows = aligned_zeros(length, width, dtype), aligned_zeros(TILE_ROWS, width, dtype)
     for index in range(len(firsts)):
         frames = _scale_frames(series, present, firsts[index], weights, unit, scratch)
-        _fill_triangle(unit, frames, regions, own, rows, edges[index])
+        for t in range(frames):
+            for j in range(0, regions, LANES):
+                store(rounded, (t, j), load(unit, (t, j)))
+        _fill_triangle(rounded, frames, regions, rows, edges[index])
 
 
 @inner_kernel
-def _fill_triangle(
-    padded: Floats, frames: int, regions: int, own: Floats, rows: Floats, edges: Floats
-) -> None:
-    filled = 0
+def _fill_triangle(unit: Floats, frames: int, regions: int, rows: Floats, edges: Floats) -> None:
+    lanes, last, filled = lanes_of(edges), regions * (regions - 1) // 2, 0
+    lowest, highest = spread(edges.dtype.type(-1)), spread(edges.dtype.type(1))
     for top in range(0, regions - 1, TILE_ROWS):
-        for t in range(frames):
-            for k in range(TILE_ROWS):
-                own[k, t] = padded[t, np.uintp(top + k)]
-        for column in range(top // LANES * LANES, regions, TILE_VECTORS * LANES):
-            combine_tile(own, padded, rows, 0, column, 0, frames)
+        own = unit[:, top : top + TILE_ROWS].T
+        for column in range(top // lanes * lanes, regions, TILE_VECTORS * lanes):
+            combine_tile(own, unit, rows, 0, column, 0, frames)
         for region in range(top, min(top + TILE_ROWS, regions)):
-            source, target = rows[region - top, region + 1 : regions], edges[filled:]
-            for j in range(len(source)):
-                target[j] = min(max(source[j], -1.0), 1.0)
-            filled += len(source)
-
-
-@kernel
-def fill_graph(unit: Floats, threshold: float, weighted: bool, graph: Graph) -> None:
-    """Fill a symmetric adjacency matrix with the correlations above the threshold."""
-    row = np.empty(len(graph))
-    for region in range(len(graph)):
-        _correlate_row(unit, region, row)
-        row[region] = -1.0
-        links = graph[region]
-        if weighted:
-            for j in range(len(row)):
-                links[j] = row[j] if row[j] > threshold else 0.0
-        else:
-            for j in range(len(row)):
-                links[j] = row[j] > threshold
+            source, count = rows[region - top, region + 1 :], regions - region - 1
+            if filled + count + lanes <= last:
+                # The last vector runs into the next region's edges, which are written after it.
+                for j in range(0, count, lanes):
+                    store(edges, filled + j, min(max(load(source, j), lowest), highest))
+            else:
+                for j in range(count):
+                    edges[filled + j] = min(max(source[j], -1), 1)
+            filled += count

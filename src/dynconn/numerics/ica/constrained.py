@@ -10,9 +10,17 @@ from numpy.typing import ArrayLike
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import dot_rows
+from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, lower_gram, padded
 from dynconn.numerics.ica.search import search
-from dynconn.numerics.ica.whitening import Whitening
+from dynconn.numerics.ica.whitening import whitening
+
+#: Whitening may magnify the rounding of a covariance in single precision by so much. The weakest
+#: white rows are then right to within a few percent, and the sources to about 1e-4.
+MAX_SINGLE_GAIN = 1e6
+
+
+class NeedsDoublePrecision(ArithmeticError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,8 @@ class Decomposition:
     """k × rows: ``unmixing @ centred`` gives the sources again."""
     similarity: Floats
     """Each source's correlation with its prior."""
+    correlations: Floats
+    """k × k, among the sources."""
     rank: int
 
     @property
@@ -60,26 +70,38 @@ def constrained_ica(data: ArrayLike, priors: ArrayLike) -> tuple[Floats, Floats]
     return found.sources, found.time_courses
 
 
-def decompose(centred: Floats, priors: ArrayLike) -> Decomposition:
-    """Constrained ICA of rows × samples in double precision, each row at zero mean."""
-    centred = np.ascontiguousarray(centred)
-    references = _standardised(priors, centred.shape)
-    if len(centred) > 2 * centred.shape[1]:
+def decompose(centred: Floats, priors: ArrayLike, samples: int | None = None) -> Decomposition:
+    """Constrained ICA of rows × samples, each row at zero mean.
+
+    Zeros may follow each row's ``samples``. In single precision, rows that are nearly blends of one
+    another raise ``NeedsDoublePrecision``.
+    """
+    centred, (rows, width) = np.ascontiguousarray(centred), centred.shape
+    samples = samples or width
+    references = padded(len(values := np.atleast_2d(priors)), width, centred.dtype)[:, :width]
+    references[:, :samples], references[:, samples:] = _standardised(values, (rows, samples)), 0
+    if rows > 2 * samples:
         # Rows × rows would be larger than the data, so the rows are first turned into fewer.
-        turn, fewer = np.linalg.qr(centred)
-        found = decompose(fewer, references)
+        turn, fewer = np.linalg.qr(centred[:, :samples])
+        found = decompose(fewer, priors)
         return replace(
             found, time_courses=turn @ found.time_courses, unmixing=found.unmixing @ turn.T
         )
-    whitening = Whitening(centred)
-    targets = whitening.whiten(dot_rows(references, centred)) / centred.shape[1]
-    weights, sources = search(centred, whitening, targets)
+    covariance = lower_gram(centred) / samples
+    whitener, mixer, rank = whitening(covariance)
+    if centred.dtype == np.float32:
+        gain = covariance.diagonal().mean() * np.vdot(whitener, whitener)
+        if rank < rows or gain > MAX_SINGLE_GAIN:
+            raise NeedsDoublePrecision
+    targets = dot_rows(dot_rows(references, centred), whitener) / samples
+    weights, sources = search(centred, samples, whitener, targets)
     return Decomposition(
         sources=sources,
-        time_courses=whitening.mixing(weights).T,
-        unmixing=whitening.unmixing(weights),
+        time_courses=combine_rows(weights, mixer).T,
+        unmixing=combine_rows(weights, whitener),
         similarity=np.vecdot(weights, targets),
-        rank=whitening.rank,
+        correlations=weights @ weights.T,
+        rank=rank,
     )
 
 

@@ -23,8 +23,8 @@ def _decay(size: float) -> float:
 
 
 @summing_kernel
-def mean_log_cosh(a: float, x: Floats, b: float, y: Floats) -> float:
-    """The mean of log cosh(a x + b y), which is |s| + log(1 + exp(−2 |s|)) − log 2 for each s."""
+def sum_log_cosh(a: float, x: Floats, b: float, y: Floats) -> float:
+    """The sum of log cosh(a x + b y), which is |s| + log(1 + exp(−2 |s|)) − log 2 for each s."""
     total = 0.0
     for first in range(0, len(x), FACTORS_AT_ONCE):
         product = 1.0
@@ -33,15 +33,11 @@ def mean_log_cosh(a: float, x: Floats, b: float, y: Floats) -> float:
             total += size
             product *= 1 + _decay(size)
         total += np.log(product)
-    return total / len(x) - np.log(2)
+    return total - len(x) * np.log(2)
 
 
 @kernel
-def tanh_of_rows(values: Floats, rows: np.ndarray) -> Floats:
-    result = np.empty((len(rows), values.shape[1]))
-    for k in range(len(rows)):
-        source, target = values[rows[k]], result[k]
-        for i in range(len(source)):
-            decay = _decay(abs(source[i]))
-            target[i] = np.copysign((1 - decay) / (1 + decay), source[i])
-    return result
+def fill_tanh(source: Floats, target: Floats) -> None:
+    for i in range(len(source)):
+        decay = _decay(abs(np.float64(source[i])))
+        target[i] = np.copysign((1 - decay) / (1 + decay), source[i])

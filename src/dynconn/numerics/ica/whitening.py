@@ -10,7 +10,6 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, lower_gram
 
 #: Directions with less than this share of the largest one's variance are left out.
 RANK_TOLERANCE = 1e-10
@@ -19,37 +18,24 @@ RANK_TOLERANCE = 1e-10
 REACH, FEWEST_COLUMNS = 1000, 400
 
 
-class Whitening:
-    """Whitens the data by L⁻¹, and then removes the directions that have almost no variance.
+def whitening(covariance: Floats) -> tuple[Floats, Floats, int]:
+    """From the lower triangle of the rows' covariance: a whitener, its inverse, and the rank.
 
-    Only the rows that the pivoting chose are used, since the others are blends of them.
-    Every method takes and returns one vector a row.
+    ``whitener @ rows`` are white: it is L⁻¹, less the directions that have almost no variance.
+    It uses only the rows that the pivoting chose, since the others are blends of them. The inverse
+    holds each white row's covariance with each row.
     """
-
-    def __init__(self, centred: Floats) -> None:
-        covariance = np.asfortranarray(np.tril(lower_gram(centred))) / centred.shape[1]
-        factor, pivots, rank, _ = lapack.dpstrf(covariance, lower=True, overwrite_a=True)
-        if not rank:
-            raise InputError("The data do not vary, so they hold no sources.")
-        self.factor, self.order, self.chosen = factor[:, :rank], pivots - 1, pivots[:rank] - 1
-        self.inverse = lapack.dtrtri(factor[:rank, :rank], lower=True)[0]
-        self.weak = _weak_directions(self.factor, self.inverse)
-        self.rank = rank - self.weak.shape[1]
-
-    def whiten(self, products: Floats) -> Floats:
-        """From the products of some signals with the rows, those with the white rows."""
-        white = combine_rows(products[:, self.chosen], self.inverse.T)
-        return white - white @ self.weak @ self.weak.T if self.weak.size else white
-
-    def unmixing(self, weights: Floats) -> Floats:
-        """From weights on the white rows, those on the rows that give the same sources."""
-        on_rows = np.zeros((len(weights), len(self.order)))
-        on_rows[:, self.chosen] = dot_rows(weights, self.inverse.T)
-        return on_rows
-
-    def mixing(self, weights: Floats) -> Floats:
-        """From weights on the white rows, the sources' covariances with the rows."""
-        return combine_rows(weights, self.factor.T)[:, np.argsort(self.order)]
+    factor, pivots, size, _ = lapack.dpstrf(np.tril(covariance), lower=True)
+    if not size:
+        raise InputError("The data do not vary, so they hold no sources.")
+    factor, inverse = factor[:, :size], lapack.dtrtri(factor[:size, :size], lower=True)[0]
+    weak = _weak_directions(factor, inverse)
+    whitener, mixer = np.zeros((2, size, len(factor)))
+    whitener.T[pivots[:size] - 1] = (
+        inverse.T - (inverse.T @ weak) @ weak.T if weak.size else inverse.T
+    )
+    mixer.T[pivots - 1] = factor
+    return whitener, mixer, size - weak.shape[1]
 
 
 def _weak_directions(factor: Floats, inverse: Floats) -> Floats:

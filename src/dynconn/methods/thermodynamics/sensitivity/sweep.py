@@ -33,11 +33,11 @@ def graph_settings(settings: Settings) -> list[ThermodynamicsSettings]:
 
 class Spectra:
     def __init__(self, scan: ScanSeries, settings: ThermodynamicsSettings) -> None:
-        starts, graphs = scan_graphs(scan, settings)
+        starts, stacks = scan_graphs(scan, settings)
         self.timeline = Timeline(starts, settings.step)
         self.follows = follows_previous(starts, settings.step)
         measures = GraphMeasures(self.follows, settings.ssim)
-        self.eigenvalues = full_spectra(measures.record(graphs))
+        self.eigenvalues = full_spectra(measures.record(stacks()), len(starts))
         self.energy, self.ssim = measures.energy, measures.ssim
 
     def entropy(self, alpha: int | None, renormalised: bool = False) -> Floats:

@@ -1,7 +1,6 @@
 """Series of degree-corrected block models, and how well each score finds their two changes."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ import numpy as np
 from dynconn.methods.thermodynamics.entropy import entropy_of, full_spectra
 from dynconn.methods.thermodynamics.events.scoring import Timeline
 from dynconn.methods.thermodynamics.measures import temperature_of
-from dynconn.methods.thermodynamics.similarity import local_ssim
+from dynconn.methods.thermodynamics.similarity import similarities
+from dynconn.methods.thermodynamics.stacks import stacked
 from dynconn.methods.thermodynamics.synthetic.grid import Cell
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 from dynconn.numerics.arrays import Floats
@@ -55,18 +55,20 @@ def draw_series(cell: Cell, settings: SyntheticSettings, rng: np.random.Generato
 
 def change_scores(graphs: Floats, alpha: int) -> dict[str, Floats]:
     """Each score of every window against the one before; NaN in the first."""
-    spectra = full_spectra(graphs)
+    spectra = full_spectra(stacked(graphs), len(graphs))
     entropy = entropy_of(spectra[:, :alpha], graphs.shape[1])
     follows = np.arange(len(graphs)) > 0
     heat_traces = np.array(
         [np.exp(values[:, None] * -HEAT_TIMES).sum(axis=0) for values in spectra]
     )
     largest = graphs.max() or 1.0
+    pairs = zip(stacked(graphs[:-1]), stacked(graphs[1:]), strict=True)
+    ssim = np.concatenate([similarities(*pair, "local", largest) for pair in pairs])
     later = {
         "temperature": np.abs(temperature_of(graphs.sum(axis=(1, 2)) / 2, entropy, follows)[1:]),
         "entropy": np.abs(np.diff(entropy)),
         "netlsd": np.linalg.norm(np.diff(heat_traces, axis=0), axis=1),
-        "ssim": 1 - np.array([local_ssim(a, b, largest) for a, b in pairwise(graphs)]),
+        "ssim": 1 - ssim[: len(graphs) - 1],
     }
     return {name: np.append(np.nan, score) for name, score in later.items()}
 
