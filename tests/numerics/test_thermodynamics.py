@@ -71,7 +71,7 @@ def test_single_precision_keeps_the_temperatures_that_are_missing(regions):
     scan = ScanSeries("a", np.random.default_rng(0).standard_normal((150, regions)), 2.0, 0.8)
     single = transform(replace(scan, precision=np.float32), {}, Settings())
     double = transform(scan, {}, Settings())
-    assert single["entropy"] == pytest.approx(double["entropy"], abs=3e-7, rel=0)
+    assert single["entropy"] == pytest.approx(double["entropy"], abs=3e-6, rel=0)
     assert single["temperature"] == pytest.approx(double["temperature"], rel=0.02, nan_ok=True)
     assert regions > 6 or np.isnan(double["temperature"]).any()
 

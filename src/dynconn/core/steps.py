@@ -91,7 +91,7 @@ class Step:
     when: Callable[[Outline], Any] = lambda run: True
     writes_when: Mapping[str, Callable[[Outline], Any]] = field(default_factory=dict)
     """The conditions of those results that are not always written."""
-    batches: Callable[["Settings"], Iterable[str]] | None = None
+    batches: Callable[[Outline], Iterable[str]] | None = None
     """The values of ``{batch}``, if its work is not split by scans."""
     is_check: bool = False
     """It is quick and may refuse the run, so the steps that analyse scans wait for it."""

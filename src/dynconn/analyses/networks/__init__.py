@@ -80,7 +80,7 @@ ANALYSIS = Analysis(
             reads=(METHOD_TABLES, "cohort/regions", ROSTER, "networks/maps.*"),
             writes=tuple(STATE_FILES),
             writes_when=STATE_FILES,
-            batches=lambda settings: [m for m in settings.methods if settings.declared[m].anatomy],
+            batches=lambda run: [m for m in run.settings.methods if run.settings.method(m).anatomy],
             memory=lambda size: 3000,
         ),
     ),

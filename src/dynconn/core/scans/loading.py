@@ -15,6 +15,7 @@ from dynconn.core.scans.windows import window_length, window_starts_in
 from dynconn.core.steps import SELECTION
 from dynconn.core.storage.parts import SCANS_OF
 from dynconn.core.storage.results import Results
+from dynconn.core.storage.series import unpack_series
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.connectivity.correlation import correlate_windows
 from dynconn.numerics.connectivity.windows import present_frames, usable_starts
@@ -81,11 +82,11 @@ def load_scans(
     wanted = {name for name in selection.scans if only is None or name in only}
     for name, stored in results.batches("series", wanted):
         columns = selection.kept
-        if "names" in stored:
-            found = positions(selection.columns, stored["names"].tolist())
+        if "names" in stored and (names := stored["names"].tolist()) != selection.columns:
+            found = positions(selection.columns, names)
             columns = [found[index] for index in selection.kept]
         scan = selection.scans[name]
-        values = np.ascontiguousarray(stored["values"][:, columns], np.float64)
+        values = np.ascontiguousarray(unpack_series(stored)[:, columns], np.float64)
         values[scan["borrowed"]] = np.nan
         values = values[: scan["frames"][method]]
         known = {key: scan[key] for key in ("tr", "subject", "dropped_frames")}

@@ -86,6 +86,7 @@ ANALYSIS = NAMES.complete(
         write=write,
         cells="discrete_cells",
         edge_maps=edge_maps,
+        maps_are_by_edge=True,
         figures=by_name(discrete_cells),
         figure_needs=dict.fromkeys(("discrete_sequences", "discrete_cells"), _is_named),
         methods_text=methods_text,

@@ -82,9 +82,9 @@ def _fit_mb(size: JobSize) -> float:
 
 
 def _transform_mb(size: JobSize) -> float:
-    """Windows × edges, a few copies of the states, and four matrices of windows × windows."""
+    """Windows × edges, a few copies of the states, and five matrices of windows × windows."""
     edges = math.comb(size.regions, 2)
-    return 600 + (edges * (8 * size.frames + 1000) + 32 * size.frames**2) / 2**20
+    return 600 + (edges * (8 * size.frames + 1000) + 40 * size.frames**2) / 2**20
 
 
 def _membership(density: "DataFrame") -> "DataFrame":
@@ -203,6 +203,7 @@ ANALYSIS = Method(
     read_model=read_model,
     values_over_time=over_time,
     edge_maps=edge_maps,
+    maps_are_by_edge=True,
     scan_figure=scan_figure,
     anatomy=states_of,
     section=section,

@@ -37,7 +37,7 @@ def pass_steps(memory: Callable[[JobSize], float]) -> Iterator[Step]:
             reads=(*before, "work/series/{batch}.zip"),
             writes=(parts,),
             when=_is_shared,
-            batches=lambda settings: PARTS,
+            batches=lambda run: PARTS,
             memory=memory,
             minutes=lambda size: 10 + 0.2 * size.input_mb / len(PARTS),
         )

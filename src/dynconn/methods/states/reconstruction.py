@@ -17,7 +17,8 @@ from dynconn.numerics.connectivity.windows import (
     every_and_used_starts,
     with_gaps,
 )
-from dynconn.numerics.ica.constrained import Decomposition, NeedsDoublePrecision, decompose
+from dynconn.numerics.ica.constrained import Decomposition, decompose
+from dynconn.numerics.ica.whitening import NeedsDoublePrecision
 
 
 @dataclass(frozen=True)

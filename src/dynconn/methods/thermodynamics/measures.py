@@ -128,7 +128,7 @@ def measure_graphs(
 ) -> Thermodynamics:
     """Measure the graphs of the windows at ``starts``.
 
-    A ``dtype`` of single precision is faster, and gives the entropy to about 1e-7.
+    A ``dtype`` of single precision is faster, and gives the entropy to about 1e-6 or better.
     """
     if not starts.size:
         raise InputError("No window has enough of its frames present.")

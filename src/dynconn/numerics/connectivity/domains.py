@@ -1,12 +1,11 @@
 """Means of edges within and between domains, such as the visual and default-mode networks."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 
 import numpy as np
 
-from dynconn.errors import InputError
+from dynconn.errors import InputError, suggestion
 from dynconn.numerics.arrays import Bools, Floats, Ints
 
 #: Each region's domain; None for a region without one.
@@ -22,10 +21,7 @@ def regions_called(name: str, regions: Sequence[str], domains: Domains, setting:
     ]
     if any(members):
         return np.array(members)
-    known = [*dict.fromkeys(filter(None, domains)), *regions]
-    remedy = f"Choose from those in cohort/regions.tsv, such as {', '.join(known[:8])}."
-    if near := get_close_matches(name, known, 1, 0.8):
-        remedy = f"Did you mean `{near[0]}`?"
+    remedy = suggestion(name, [*filter(None, domains), *regions])
     raise InputError(
         f"Setting `{setting}`: no included region or domain is called `{name}`. {remedy}"
     )

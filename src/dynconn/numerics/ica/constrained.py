@@ -10,17 +10,9 @@ from numpy.typing import ArrayLike
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, lower_gram, padded
+from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, padded
 from dynconn.numerics.ica.search import search
 from dynconn.numerics.ica.whitening import whitening
-
-#: Whitening may magnify the rounding of a covariance in single precision by so much. The weakest
-#: white rows are then right to within a few percent, and the sources to about 1e-4.
-MAX_SINGLE_GAIN = 1e6
-
-
-class NeedsDoublePrecision(ArithmeticError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -87,17 +79,12 @@ def decompose(centred: Floats, priors: ArrayLike, samples: int | None = None) ->
         return replace(
             found, time_courses=turn @ found.time_courses, unmixing=found.unmixing @ turn.T
         )
-    covariance = lower_gram(centred) / samples
-    whitener, mixer, rank = whitening(covariance)
-    if centred.dtype == np.float32:
-        gain = covariance.diagonal().mean() * np.vdot(whitener, whitener)
-        if rank < rows or gain > MAX_SINGLE_GAIN:
-            raise NeedsDoublePrecision
+    whitener, mixer, rank = whitening(centred, samples)
     targets = dot_rows(dot_rows(references, centred), whitener) / samples
     weights, sources = search(centred, samples, whitener, targets)
     return Decomposition(
         sources=sources,
-        time_courses=combine_rows(weights, mixer).T,
+        time_courses=dot_rows(weights, mixer).T,
         unmixing=combine_rows(weights, whitener),
         similarity=np.vecdot(weights, targets),
         correlations=weights @ weights.T,

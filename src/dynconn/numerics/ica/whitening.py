@@ -10,32 +10,43 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
+from dynconn.numerics.compiled.matrices import lower_gram
 
 #: Directions with less than this share of the largest one's variance are left out.
 RANK_TOLERANCE = 1e-10
 #: Weak directions are sought among L's last columns: those with at most REACH times the
 #: tolerated variance, and at least FEWEST_COLUMNS of them, which is all of a short scan's.
 REACH, FEWEST_COLUMNS = 1000, 400
+#: Whitening may magnify the rounding of a covariance in single precision by so much. The weakest
+#: white rows are then right to within a few percent, and the sources to about 1e-4.
+MAX_SINGLE_GAIN = 1e6
 
 
-def whitening(covariance: Floats) -> tuple[Floats, Floats, int]:
-    """From the lower triangle of the rows' covariance: a whitener, its inverse, and the rank.
+class NeedsDoublePrecision(ArithmeticError):
+    """Some rows are so nearly blends of the others that single precision cannot whiten them."""
 
-    ``whitener @ rows`` are white: it is L⁻¹, less the directions that have almost no variance.
-    It uses only the rows that the pivoting chose, since the others are blends of them. The inverse
-    holds each white row's covariance with each row.
+
+def whitening(centred: Floats, samples: int) -> tuple[Floats, Floats, int]:
+    """A whitener, each row's covariance with each white row, and the rank.
+
+    ``whitener @ centred`` are the white rows. It is L⁻¹, less the directions that have almost no
+    variance. It uses only the rows that the pivoting chose, since the others are blends of them.
     """
-    factor, pivots, size, _ = lapack.dpstrf(np.tril(covariance), lower=True)
+    factor = np.asfortranarray(np.tril(lower_gram(centred))) / samples
+    variance = factor.diagonal().mean()
+    factor, pivots, size, _ = lapack.dpstrf(factor, lower=True, overwrite_a=True)
     if not size:
         raise InputError("The data do not vary, so they hold no sources.")
     factor, inverse = factor[:, :size], lapack.dtrtri(factor[:size, :size], lower=True)[0]
-    weak = _weak_directions(factor, inverse)
-    whitener, mixer = np.zeros((2, size, len(factor)))
-    whitener.T[pivots[:size] - 1] = (
-        inverse.T - (inverse.T @ weak) @ weak.T if weak.size else inverse.T
-    )
-    mixer.T[pivots - 1] = factor
-    return whitener, mixer, size - weak.shape[1]
+    if centred.dtype == np.float32:
+        if size < len(factor) or variance * np.linalg.norm(inverse) ** 2 > MAX_SINGLE_GAIN:
+            raise NeedsDoublePrecision
+    elif (weak := _weak_directions(factor, inverse)).size:
+        inverse -= weak @ (weak.T @ inverse)
+        size -= weak.shape[1]
+    whitener = np.zeros((len(inverse), len(factor)))
+    whitener[:, pivots[: len(inverse)] - 1] = inverse
+    return whitener, factor[np.argsort(pivots)], size
 
 
 def _weak_directions(factor: Floats, inverse: Floats) -> Floats:

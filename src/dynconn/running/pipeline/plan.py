@@ -117,7 +117,7 @@ class Plan:
         """The batches or scans for which a step runs when another needs all of its results."""
         step = self.steps[name][0]
         if step.wildcard == "batch":
-            return list(step.batches(self.settings) if step.batches else self.batches)
+            return list(step.batches(self) if step.batches else self.batches)
         return list(self.extracted) if step.wildcard else [""]
 
     def source_of(self, scan: str) -> str:

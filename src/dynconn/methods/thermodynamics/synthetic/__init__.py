@@ -28,7 +28,7 @@ ANALYSIS = Analysis(
             about="Score synthetic graphs whose changes are known.",
             run=sweep_cells,
             writes=("work/synthetic/{batch}.zip",),
-            batches=lambda settings: grid_batches(settings.of(SyntheticSettings)),
+            batches=lambda run: grid_batches(run.settings.of(SyntheticSettings)),
             minutes=lambda size: 60,
         ),
         Step(
