@@ -11,7 +11,6 @@ from timing import DATA
 
 from dynconn.cohort.lengths import scan_windows, too_short
 from dynconn.cohort.matching import borrowed_gaps, levels_of, without_frames
-from dynconn.core.registry import METHODS
 from dynconn.core.settings.model import Settings
 
 # isort: split
@@ -26,7 +25,7 @@ PERCENTAGES = ((0, 10), (0, 30), (10, 30))
 def matched(sheet, shares, bursts, rng):
     """Each scan's present frames after matching, without the scans that are too short."""
     settings = Settings(analyses=ANALYSES)
-    windowings = {name: METHODS[name].windows(settings) for name in settings.methods}
+    windowings = {name: settings.method(name).windows(settings) for name in settings.methods}
     coverage, tr = settings.cohort.window_coverage, sheet["tr"].to_dict()
 
     def is_usable(scan, present):

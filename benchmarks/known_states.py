@@ -10,7 +10,7 @@ import pandas as pd
 from timing import DATA, show
 
 import dynconn
-from dynconn.analyses.conditions.names import row_label
+from dynconn.analyses.conditions.summary import row_label
 
 ANALYSES = ["thermodynamics", "states", "hmm", "caps", "leida", "changes", "conditions"]
 CONDITIONS = {
@@ -30,7 +30,8 @@ def analysed(cohort):
 
 def report(cohort, study):
     summary = study.table("conditions/summary")
-    summary["method"] = [row_label(row.method, row.score) for row in summary.itertuples()]
+    methods = map(study.settings.method, summary["method"])
+    summary["method"] = list(map(row_label, methods, summary["score"]))
     show(f"{cohort}: each method against the known states", summary.drop(columns=["score", "p"]))
 
     # All scans of these cohorts have one schedule.

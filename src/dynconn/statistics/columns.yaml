@@ -93,7 +93,7 @@ statistics/familywise:
     contrast: *contrast
     family: *family
     feature: *feature
-    p_familywise: &familywise Share of permutations in which any feature of the family has as strong a result
+    p_familywise: &familywise Share of permutations in which any feature of the family has as strong a result. Above 0.05 it rests on fewer draws
 statistics/surrogates:
   description: The primary tests on the scans, on the mean of all their phase surrogates, and on the difference.
   columns:

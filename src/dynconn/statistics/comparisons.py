@@ -17,6 +17,7 @@ from dynconn.statistics.design import Design, plain_design
 from dynconn.statistics.factors import chosen_scans, tested_factors
 from dynconn.statistics.refusals import Untestable, length_refusal, refusal
 from dynconn.statistics.regression import Estimates, fdr, regress
+from dynconn.statistics.rows import run_starts
 
 RESULT_COLUMNS = [
     "n", "effect", "t", "p", "q", "t_plain", "p_plain", "q_plain",
@@ -174,7 +175,7 @@ def result_columns(
         to_d = np.prod([score.std(ddof=1) for score in modelled.scores]) / adjusted.residual_sd
         low, high = adjusted.effect - adjusted.margin, adjusted.effect + adjusted.margin
         columns = {
-            "n": len(np.unique(modelled.subjects)),
+            "n": len(run_starts(modelled.subjects)),
             "effect": adjusted.effect,
             "t": adjusted.t,
             "p": adjusted.p,

@@ -91,7 +91,7 @@ class Contrast:
             return "trend"
         return "difference" if self.comparisons[0].levels else "slope"
 
-    @property
+    @cached_property
     def is_within(self) -> bool:
         return any(comparison.factor.is_within for comparison in self.comparisons)
 
@@ -123,18 +123,18 @@ class Contrast:
     def clusters(self) -> Ints:
         return self.rows.clusters[self.members]
 
-    @property
+    @cached_property
     def scores(self) -> list[Floats]:
         """The values of each tested score."""
         columns = [each.factor.column for each in self.comparisons if not each.levels]
         return [self.rows.values[column][self.members].astype(float) for column in columns]
 
-    @property
+    @cached_property
     def paired_count(self) -> int:
         """The subjects who have two rows or more among those that are compared."""
         return int((np.bincount(self.subjects[self.cells >= 0]) > 1).sum())
 
-    @property
+    @cached_property
     def cell_sizes(self) -> list[int]:
         """The subjects at each of ``cell_levels``."""
         places = range(len(self.cell_levels))

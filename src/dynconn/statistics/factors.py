@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from dynconn.cohort.inputs.values import category_key, listing
+from dynconn.cohort.inputs.values import category_key
 from dynconn.core.settings.model import Settings
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 MIN_GROUP_SIZE = 3
 MAX_LEVELS = 30

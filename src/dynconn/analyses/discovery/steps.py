@@ -5,11 +5,11 @@ import pandas as pd
 from scipy.spatial import KDTree
 from scipy.special import stdtr, stdtrit
 
+from dynconn.core.contract import Family, Method
 from dynconn.core.earlier import stored_results
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
-from dynconn.core.registry import METHODS
-from dynconn.core.settings.recorded import has_results
+from dynconn.core.registry import BUILT_IN
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.tables import described_columns
 from dynconn.errors import InputError
@@ -50,9 +50,10 @@ def compare_cohorts(job: Job) -> None:
     earlier, own = stored_results(folder), results.table("statistics/tests")
     tests = earlier.table("statistics/tests") if earlier.has("statistics/tests") else own.iloc[:0]
     table = pool_effects(tests, own).reindex(columns=described_columns("statistics/replication"))
-    in_both = [name for name in job.settings.methods if has_results(folder, name)]
-    fitted = [name for name in job.settings.methods if METHODS[name].fit]
-    if shared := count_shared_scans(earlier, results, in_both):
+    methods = [job.settings.method(name) for name in job.settings.methods]
+    in_both = {m.name: m.summary_family for m in methods if earlier.has(m.summary_family.table)}
+    fitted = [method.name for method in methods if method.fit]
+    if shared := count_shared_scans(earlier, results, list(in_both.values())):
         table[JOINT] = np.nan
     results.write_table(
         "statistics/replication",
@@ -64,9 +65,8 @@ def compare_cohorts(job: Job) -> None:
     )
 
 
-def count_shared_scans(earlier: Results, own: Results, methods: list[str]) -> int:
+def count_shared_scans(earlier: Results, own: Results, families: list[Family]) -> int:
     """Under the same models a scan has the same summaries, whatever each sheet calls it."""
-    families = [METHODS[name].summary_family for name in methods]
     if not families:
         return 0
     theirs, ours = (
@@ -84,7 +84,7 @@ def primary_rows(table: pd.DataFrame) -> pd.DataFrame:
     """The tests that the discovery cohort's findings could rest on."""
     if "role" in table:
         return table[table["role"] == "primary"]
-    summaries = [method.summary for method in METHODS.values() if not method.is_baseline]
+    summaries = [m.summary for m in BUILT_IN if isinstance(m, Method) and not m.is_baseline]
     return table[table["family"].isin(summaries)]
 
 

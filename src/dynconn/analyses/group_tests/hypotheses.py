@@ -12,11 +12,10 @@ from dynconn.analyses.group_tests.naming import (
     named_by,
     network_members,
     problem,
-    suggestion,
 )
 from dynconn.core.job import Job
 from dynconn.core.settings.statistics import Hypothesis
-from dynconn.errors import InputError
+from dynconn.errors import InputError, suggestion
 from dynconn.methods.steps import fitted_model
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.covariates import unadjusted_for

@@ -1,17 +1,15 @@
 """Which tests the hypotheses name. It is read while a run is planned, so it imports no NumPy."""
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from dynconn.cohort.inputs.values import listing
 from dynconn.core.contract import Analysis, Method
 from dynconn.core.scans.selection import Selection
 from dynconn.core.settings.model import Settings
 from dynconn.core.settings.statistics import Hypothesis
 from dynconn.core.steps import model_of
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing, suggestion
 
 GLOBAL = "global"
 #: Between two regions or domains, as in `A × B` or a lead of `A over B`. An x is easier to type.
@@ -197,13 +195,3 @@ def _check_regions(named: Named, selection: Selection) -> None:
 
 def _unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"`{name}` is no {kind}. {suggestion(name, known)}"
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    spelled = {each.casefold(): each for each in known}
-    near = difflib.get_close_matches(name.casefold(), spelled, 1, cutoff=0.75)
-    return (
-        f"Did you mean `{spelled[near[0]]}`?"
-        if near
-        else f"Choose from {listing(spelled.values())}."
-    )
