@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from dynconn.cohort.inputs.files import UnreadableNow
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series import LayoutError, RegionSeries, read_series
@@ -11,6 +9,7 @@ from dynconn.cohort.survey import Survey, survey_series, write_surveys
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import Fields
 from dynconn.core.storage.names import file_stem
+from dynconn.core.storage.series import pack_series
 from dynconn.errors import InputError
 
 
@@ -42,11 +41,7 @@ def store_series(job: Job, scans: Iterable[tuple[str, RegionSeries | InputError]
                 continue
             surveys[name] = survey_series(**vars(series))
             names = {"names": series.names} if series.names else {}
-            # Most files hold single precision, which then takes half the room and loses nothing.
-            with np.errstate(over="ignore"):
-                single = series.values.astype(np.float32)
-            is_single = np.array_equal(single, series.values, equal_nan=True)
-            yield name, {"values": single if is_single else series.values} | names
+            yield name, pack_series(series.values) | names
 
     job.results.write_batch("series", job.batch, readable())
     write_surveys(job.results, job.batch, surveys)
