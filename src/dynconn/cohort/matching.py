@@ -20,7 +20,7 @@ from dynconn.numerics.seeding import random_stream
 
 SCORE_LEVELS = 4
 MIN_LEVEL_SIZE = 3
-#: A scan under this share of the shortest level's median length does not set the common length.
+#: Scans are cut to the shortest one, ignoring any under this share of the shortest level's median.
 ODDLY_SHORT = 0.75
 #: Censoring differs when it explains this share of the variance between two levels, at this p.
 #: On real scans, covariates alone still sufficed at three times the share.
@@ -74,7 +74,7 @@ def common_length(
     """
     lengths = pd.Series([frames[scan] for scan in levels.scans], dtype=float)
     medians = lengths.groupby([levels.stratum, levels.level]).transform("median")
-    # Clipped, so that one unusual scan cannot hide that the levels differ in length.
+    # Lengths are clipped, so that one unusual scan cannot hide that the levels differ.
     typical = lengths.clip(
         *(medians.groupby(levels.stratum).transform(end) for end in ("min", "max"))
     )
@@ -203,7 +203,7 @@ def _frames_to_take(
     wanted = len(offered) if take_all else np.count_nonzero(own) - np.count_nonzero(lender)
     if not 0 < wanted < len(offered):
         return offered[: max(wanted, 0)]
-    # Frames of one gap have the same number of present frames before them.
+    # Whole gaps are taken at once: a gap's frames share a count of present frames before them.
     turns = rng.random((TRIES, len(own) + 1))[:, np.cumsum(lender)[offered]]
     # Half of the tries go frame by frame, which suits gaps that are scattered.
     turns[::2] = rng.random(turns[::2].shape)

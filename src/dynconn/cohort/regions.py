@@ -43,7 +43,7 @@ def line_up(
 
     ``last_wanted`` is the last place that ``regions.keep`` asks for, if it is set.
     """
-    # If a scan with all regions ends its rows in a delimiter, an empty last cell is no region.
+    # If a complete scan's rows end in a spare delimiter, so may the others': that is no region.
     has_spare_delimiter = any(s.ends_blank and s.width == len(columns) for s in surveys.values())
 
     @cache

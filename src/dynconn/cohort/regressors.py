@@ -25,7 +25,8 @@ def regressors_by_scan(
     """The included scans that have regressors, each with one value a frame and NaN where unknown.
 
     Value 0 belongs to the first frame that the methods read. ``DISPLACEMENT`` is among the
-    regressors wherever the user's table or a pipeline gives it. A quantity has one spelling.
+    regressors wherever the user's table or a pipeline gives it. Where tables spell a heading
+    differently, the first spelling is used for all.
     """
     spellings = dict.fromkeys((heading_key(DISPLACEMENT), "fd"), DISPLACEMENT)
     for scan in (scan for scan in scans if scan.name in selection.scans):

@@ -34,7 +34,7 @@ Model = dict[str, Any]
 #: A scan's time courses, and whatever else a method finds in it, as arrays by name.
 #: ``window`` holds the first frame of each row of values.
 Courses = dict[str, Any]
-#: Each call streams the cohort afresh, always in the same order.
+#: Each call reads all scans again, one at a time and always in the same order.
 ScanStream = Callable[[], Iterable["ScanSeries"]]
 CourseStream = Callable[[], Iterator[tuple[str, Courses]]]
 Drawing = Callable[["Study"], "Figure"]
@@ -85,14 +85,16 @@ def measure_among(known: Mapping[str, Measure], name: str) -> Measure | None:
 
 @dataclass(frozen=True)
 class Windowing:
-    """How a method cuts up a scan, and how much of one it needs. By default, frame by frame."""
+    """How a method cuts a scan into windows. By default each frame is a window."""
 
     fewest: int
+    """A scan with fewer usable windows is excluded."""
     frames: int = 1
     seconds: float | None = None
     """The window's length, where it is not the same number of ``frames`` at every TR."""
     step: int = 1
     most: int | None = None
+    """A scan is read no further than this many windows."""
     setting: str | None = None
     """The setting that gives the length, to name in messages."""
 
@@ -106,7 +108,7 @@ class Size:
     scan: str
 
     def too_many_regions(self, analysis: str) -> str | None:
-        """The refusal of an analysis that keeps a value for every edge."""
+        """The error message, if there are too many regions to keep a value for every edge."""
         if self.regions <= MAX_REGIONS:
             return None
         return (
@@ -115,7 +117,7 @@ class Size:
         )
 
     def too_large_to_hold(self, analysis: str, remedy: str) -> str | None:
-        """The refusal of an analysis that holds all of one scan's windows × edges at once."""
+        """The error message, if one scan's windows × edges are too many to hold in memory."""
         allowed = min(MAX_WINDOWS, MAX_WINDOW_VALUES // math.comb(self.regions, 2))
         if self.windows <= allowed:
             return None
@@ -132,7 +134,7 @@ def by_name(*drawings: Drawing) -> dict[str, Drawing]:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """A part of a study, with its own settings, steps, figures and section of the report."""
+    """A part of a run, with its own settings, steps, figures and section of the report."""
 
     name: str
     package: str
@@ -144,26 +146,26 @@ class Analysis:
     heading: str | None = None
     """The heading of its settings in a config, if that is not its name."""
     recorded: tuple[str, ...] = ()
-    """Other headings that its tables' sidecars record whole, since figures need them later."""
+    """Other headings whose settings its tables' sidecars record, because figures need them."""
     problems: Callable[["Settings"], Iterable[str]] = lambda settings: ()
     """What is wrong with the settings of a run that has it. Asked before any scan is read."""
     limit: Callable[["Settings", Size], str | None] = lambda settings, size: None
-    """Why a cohort of this size is refused."""
+    """The error message, if the cohort is too large for it."""
 
     is_default: bool = False
     when: Callable[["Settings"], Any] | None = None
-    """When it runs, if it is not chosen by name in ``analyses``."""
+    """For an analysis that is not chosen in ``analyses``: whether these settings make it run."""
     is_also_named: bool = False
-    """``analyses`` may name it although it has ``when``, which still decides."""
+    """Naming it in ``analyses`` is allowed, although only ``when`` decides whether it runs."""
     builds_on: str | None = None
     """The method whose results it needs, or ``*`` for whichever methods are chosen."""
     steps: tuple[Step, ...] = ()
     steps_for: Callable[["Analysis"], Iterable[Step]] = lambda other: ()
     """The steps that it adds to each other analysis, such as a check of every method."""
     tables: tuple[str, ...] = ()
-    """What its target builds. Results have the analysis if they have the first."""
+    """The tables that running it by name builds. The first shows that a folder has its results."""
     also_builds: tuple[str, ...] = ()
-    """What its target builds besides, named as in ``Step.reads``."""
+    """Any other results that running it by name builds, named as in ``Step.reads``."""
     families: Mapping[str, Family] = field(default_factory=dict)
 
     figures: Mapping[str, Drawing] = field(default_factory=dict)
@@ -177,7 +179,7 @@ class Analysis:
     results_text: Sentences | None = None
     """Its paragraphs for a paper."""
     findings: Sentences | None = None
-    """What it has to say at the top of the report."""
+    """Its sentences among the findings at the top of the report."""
     anatomy: Callable[["Study"], "EdgeStates | RegionStates"] | None = None
     """Its states, to be described by their regions, connections and domains."""
 
@@ -201,13 +203,13 @@ class Method(Analysis):
     windows: Callable[["Settings"], Windowing]
     fit: Callable[[ScanStream, "Settings"], Model] | None = None
     transform: Callable[["ScanSeries", Model, "Settings"], Courses]
-    """One scan's courses. It is also given the scan's surrogates and halves."""
+    """One scan's time courses. It is also given the scan's surrogates and halves."""
     summarise: Callable[[Courses, Model, "Settings"], Mapping[str, float]]
     """The scan's primary features."""
     summary: str
     """The family that ``summarise`` gives: primary, and checked on surrogates and halves."""
     summary_fields: tuple[str, ...] | None = None
-    """The only courses that are kept of surrogates and halves, if not all are needed."""
+    """The arrays that ``summarise`` needs, if not all. Only these are kept of each surrogate."""
     write: Callable[["Results", CourseStream, Model, "Settings"], None] | None = None
     """Publishes ``tables``. Without it, the summary family's table is the only one."""
     read_model: Callable[["Results"], Model] | None = None
@@ -215,21 +217,21 @@ class Method(Analysis):
     model_file: Callable[["Settings"], str | None] = lambda settings: None
     """The file that its model comes from, if a setting can name one."""
     given_model: Callable[["Settings"], "EarlierModel"] | None = None
-    """What that model demands of the cohort."""
+    """The regions and windows that a cohort needs if that file's model is to be applied."""
     fit_reads: tuple[str, ...] = ()
     fit_step: Callable[["Job"], Model] | None = None
-    """In place of ``fit`` in the workflow, for a model whose own steps wrote ``fit_reads``."""
+    """Replaces ``fit`` where other steps do part of the fitting and write ``fit_reads``."""
 
     is_baseline: bool = False
-    """Stands beside the findings: its tests are not primary, and it has no surrogates."""
+    """It is only there for comparison: its tests are not primary, and it has no surrogates."""
     is_timing: bool = False
     """Surrogates keep what it measures, so it has none, and it is never called dynamics."""
     comes_with: str | None = None
-    """A method with the same windows, whose choice runs this one too, but not its checks."""
+    """Choosing that method runs this one too, without its checks. Both have the same windows."""
     families_that_come: tuple[str, ...] = ()
     """The families to test when this method runs only because ``comes_with`` was chosen."""
     splits_courses: bool = False
-    """Its halves are cut from its courses, since no window's values depend on the others."""
+    """Each window is computed by itself, so a half scan's values are cut from the whole scan's."""
 
     over_time: Mapping[str, Measure] = field(default_factory=dict)
     """The columns of ``values_over_time``, in order, with ``#`` numbering all of them."""
@@ -239,11 +241,11 @@ class Method(Analysis):
     """The label of each score that ``score_changes`` gives."""
     score_changes: Callable[[Courses, "Settings"], Mapping[str, "Floats"]] | None = None
     cells: str | None = None
-    """The family of its edge-by-edge tests."""
+    """The name of its table of edge-by-edge tests, under ``statistics/``."""
     edge_maps: Callable[["ScanSeries", Courses, Model, "Settings"], "Floats"] | None = None
     """A scan's maps × edges, for those tests."""
     maps_are_by_edge: bool = False
-    """Given the courses, an edge's values depend on its own two regions alone. ``edge_maps`` may
+    """Given the time courses, an edge's values depend on its two regions alone. ``edge_maps`` may
     then be handed a scan with only some of its regions, so a large cohort's tests can be split."""
     state_count: Callable[["Settings"], int | None] | None = None
     """How many states it will have, or None if only fitting tells."""

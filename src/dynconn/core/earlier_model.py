@@ -29,7 +29,7 @@ class EarlierModel:
             return None
         own_columns = [self.columns[index] for index in self.kept]
         if len(columns) == len(self.columns):
-            # Column numbers can match the regions only if at most one side has real names.
+            # Regions are matched by column only if one of the two runs has no table of labels.
             one_unnamed = names == columns or self.regions == own_columns
             if set(self.regions) <= set(names):
                 return [names.index(region) for region in self.regions]
@@ -50,7 +50,7 @@ class EarlierModel:
 
 
 def discovered_model(folder: str) -> EarlierModel:
-    """What the discovery run's models demand: its regions, in its order."""
+    """The discovery run's models need its regions, in its order."""
     results = stored_results(folder)
     table, kept = read_regions(results)
     names = table["region"].tolist()

@@ -21,9 +21,9 @@ from dynconn.core.steps import GROUPS, courses_of, model_of
 from dynconn.core.storage.catalogue import entry_for
 from dynconn.errors import InputError, did_you_mean
 
-#: Beside a plugin's tables.
+#: The file beside a plugin's tables that holds these fields of its declaration.
 DESCRIPTION = "method.json"
-WORDS = (
+DESCRIBED = (
     "name",
     "title",
     "description",
@@ -157,25 +157,28 @@ def _folder_of(entry: str) -> Path:
 
 
 def describe_plugin(method: Method) -> dict[str, Any]:
-    """The words of a declaration, without any of its code."""
+    """The names and labels of a declaration, without any of its code."""
     families = {
         name: {"label": each.label, "table": each.table, "measures": _plain(each.measures)}
         for name, each in method.families.items()
     }
-    flags = {name: getattr(method, name) for name in WORDS}
+    flags = {name: getattr(method, name) for name in DESCRIBED}
     return flags | {"families": families, "over_time": _plain(method.over_time)}
 
 
 def described_plugin(described: dict[str, Any]) -> Method:
-    """A method that only names stored results. It can compute nothing."""
+    """A method that can label a plugin's stored results, but compute nothing."""
     families = {
         name: Family(each["label"], each["table"], _measures(each["measures"]))
         for name, each in described["families"].items()
     }
-    words: dict[str, Any] = described | {"families": families, "tables": tuple(described["tables"])}
-    words["over_time"] = _measures(described["over_time"])
+    fields: dict[str, Any] = described | {
+        "families": families,
+        "tables": tuple(described["tables"]),
+    }
+    fields["over_time"] = _measures(described["over_time"])
     method = Method(
-        **{key: words[key] for key in (*WORDS, "families", "over_time")},
+        **{key: fields[key] for key in (*DESCRIBED, "families", "over_time")},
         package=__name__,
         settings=create_model("StoredSettings", __base__=_AnySettings),
         windows=lambda settings: Windowing(fewest=1),

@@ -1,4 +1,4 @@
-"""A step of a study: its function, and the results that it reads and writes.
+"""A step of a run: its function, and the results that it reads and writes.
 
 The order of the steps follows from those results alone. Snakemake's rules are generated from these
 declarations, and ``dynconn.analyse`` runs the same ones.
@@ -90,13 +90,13 @@ class Step:
     writes: tuple[str, ...]
     when: Callable[[Outline], Any] = lambda run: True
     writes_when: Mapping[str, Callable[[Outline], Any]] = field(default_factory=dict)
-    """The conditions of those results that are not always written."""
+    """For each result that is not always written, the condition for writing it."""
     batches: Callable[[Outline], Iterable[str]] | None = None
     """The values of ``{batch}``, if its work is not split by scans."""
     is_check: bool = False
     """It is quick and may refuse the run, so the steps that analyse scans wait for it."""
     prepares_series: bool = False
-    """It comes before the cohort check, so most variants of ``robustness`` share its results."""
+    """It comes before the cohort check, so most variants of ``robustness`` reuse its results."""
     memory: Callable[[JobSize], float] = lambda size: 600 + 4 * size.input_mb
     """In MB."""
     minutes: Callable[[JobSize], float] = lambda size: 10 + 0.05 * size.input_mb

@@ -19,10 +19,10 @@ IMPUTATIONS = 3
 
 
 def across_stimuli(scans: pd.DataFrame, roster: pd.DataFrame, tested: Sequence[str]) -> pd.Series:
-    """The agreement without the stimuli's own means, since one film grips more than another.
+    """The agreement without the stimuli's own means, since films differ in how much they evoke.
 
-    Only where a tested column goes by stimulus are its levels' means kept. Their error is then
-    larger than the scans' spread suggests, and jackknife pseudo-values restore it.
+    If a tested column has one value for each stimulus, its levels' means are kept. Their error is
+    then larger than the scans' spread suggests, and jackknife pseudo-values restore it.
     """
     by_stimulus = roster.dropna(subset="stimulus").groupby("stimulus")
     tied = [name for name in tested if (by_stimulus[name].nunique() <= 1).all()]
@@ -75,7 +75,7 @@ def _variance_ratio(audiences: Sequence[Pairs], basis: pd.DataFrame, weights: pd
         weight = weights.reindex(pairs.scans, fill_value=0.0).to_numpy()
         parts = pairs.shares * _residual_correlations(pairs, regressors)
         independent += np.sum(np.bincount(pairs.subjects, weight * parts.sum(axis=1)) ** 2)
-        # What goes by stimulus has been dealt with in `across_stimuli`.
+        # Differences between stimuli were allowed for in `across_stimuli`.
         shared += _shared_variance(pairs, parts, weight - weight.mean())
     return 1 + shared / independent if independent else 1.0
 

@@ -36,7 +36,7 @@ def extract(
 ) -> Extraction:
     """Take an image's series by the atlas or the ``networks``, or read a table's. Clean it if raw.
 
-    A fault of this scan goes into the record. One of the set-up raises ``InputError``.
+    A fault of this scan goes into the record. A fault of the settings raises ``InputError``.
     """
     regions: Atlas | Networks | None = None
     if source.is_image:

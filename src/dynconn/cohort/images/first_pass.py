@@ -48,7 +48,7 @@ class FirstPass:
 
 
 def first_pass(source: Source, images: ImagesSettings, cleaning: CleaningSettings) -> FirstPass:
-    """A fault of this scan goes into the record. One of the set-up raises ``InputError``."""
+    """A fault of this scan goes into the record. One of the settings raises ``InputError``."""
     try:
         scan, reduced = ImageScan.open(source, images, cleaning), None
         if images.components:

@@ -16,7 +16,7 @@ from dynconn.numerics.seeding import random_stream
 
 #: The cohort's mask is the voxels that are brain in at least this share of the scans.
 MASK_AGREEMENT = 0.9
-#: A scan with less than this share of the usual brain is misplaced or cut, and shapes no mask.
+#: A scan with less than this share of the usual brain is misplaced or cut, and is not counted.
 USUAL_COVERAGE = 0.9
 
 

@@ -123,7 +123,7 @@ class Preparation:
                 cleaning=recipe.describe(smoothing), censored_frames=int(recipe.censored.sum())
             )
         else:
-            # A scan that is shorter than its confounds has lost its first frames already.
+            # If a scan is shorter than its confounds, its first frames were dropped already.
             recipe, first_row = None, unsteady
             start = unsteady if confounds and len(confounds.rows) == frames else 0
             record = ImageRecord(cleaning=ONLY_TRIMMED if start else NOT_CLEANED)

@@ -1,4 +1,4 @@
-"""Where a finished study's regions lie in the brain."""
+"""Where the regions of a ``Study`` lie in the brain."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +27,7 @@ class RegionImage:
     labelled: Bools
     """The voxels or vertices that belong to any region, even to an excluded one."""
     places: Ints
-    """Each one's place among the study's included regions, or -1."""
+    """Each one's place among the included regions, or -1."""
 
     def fill(self, values: Floats) -> Floats:
         """From maps × regions to maps × voxels, with zero outside the included regions."""
@@ -45,10 +45,10 @@ def region_image(study: "Study") -> RegionImage | None:
         # Results may be opened on a machine that lacks the atlas.
         if images.atlas and Path(images.atlas).is_file():
             atlas = read_atlas(images.atlas, images.labels)
-            return _placed(study, atlas.image, atlas.numbers, _as_in_study(study, atlas.names))
+            return _placed(study, atlas.image, atlas.numbers, _as_in_results(study, atlas.names))
         if images.template and Path(images.template).is_file():
             template = read_template(images.template, images.labels)
-            maps, names = template.image, _as_in_study(study, template.names)
+            maps, names = template.image, _as_in_results(study, template.names)
             return _placed(study, maps, _strongest_network(study, maps, names), names)
     except InputError:
         pass
@@ -68,7 +68,7 @@ def _strongest_network(study: "Study", image: Image, names: list[str]) -> Ints:
     return numbers
 
 
-def _as_in_study(study: "Study", atlas_names: list[str]) -> list[str]:
+def _as_in_results(study: "Study", atlas_names: list[str]) -> list[str]:
     """Without labels, columns numbered 1, 2, 3 are the atlas's regions, whatever its values are."""
     columns = [str(name) for name in study.table("cohort/regions")["region"]]
     if study.settings.images.labels or not all(map(str.isdecimal, atlas_names)):

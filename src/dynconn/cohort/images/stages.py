@@ -21,7 +21,7 @@ FIT = "work/networks/cohort/fit.zip"
 
 
 def has_networks(run: Outline) -> bool:
-    """Beside plain series, a template serves only to draw on."""
+    """Whether ICA runs. If the scans are plain series, a template is only used for drawing."""
     images = run.settings.images
     has_images = (path.lower().endswith((".nii", ".nii.gz")) for path in run.images)
     return bool(images.components or (images.template and any(has_images)))

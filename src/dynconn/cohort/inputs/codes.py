@@ -21,7 +21,7 @@ DIFFERENCE = re.compile(r"change|diff(?!ic)|delta|improve|gain|slope|zscore|[Î´Î
 
 
 def large_codes(cells: list[str]) -> set[str]:
-    """The cells such as -999 that lie far from all the other numbers, or alone are negative."""
+    """The cells such as -999 that lie far from all other numbers, or are the only negatives."""
     codes, others = _split(cells, LARGE_CODE)
     low, high = min(others, default=0), max(others, default=0)
     return {
@@ -32,7 +32,7 @@ def large_codes(cells: list[str]) -> set[str]:
 
 
 def small_codes(cells: list[str]) -> set[str]:
-    """The cells such as -3 or 99 that do not go on from the scale of the other scores."""
+    """The cells such as -3 or 99 that lie apart from the scale of the other scores."""
     codes, scores = _split(cells, SMALL_CODE)
     if len(set(scores)) < 2:
         return set()

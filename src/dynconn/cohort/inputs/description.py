@@ -98,7 +98,10 @@ def describe_scans(
 
 
 def _events_start(record: Record, tr: float) -> float:
-    """A table beside the file counts from the file's first frame, and any other from the scan's."""
+    """The time of the scan's first frame on its events table's clock.
+
+    A table beside the file counts from the file's first frame, and any other from the scan's.
+    """
     skipped = record.source.first_frame - 1
     if skipped and not record.has_file_events:
         # The frames that the pipeline dropped came before an earlier part of the file.

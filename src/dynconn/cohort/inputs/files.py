@@ -25,7 +25,7 @@ ONLY_GIFTI = (
     "holds only GIFTI surfaces, which are not read. Ask fMRIPrep for CIFTI (--cifti-output) or for "
     "a volume (--output-spaces MNI152NLin6Asym)."
 )
-#: Any other failure to find a file, such as a lack of permission, says nothing about the file.
+#: These errors mean that a file is absent. Others, such as a lack of permission, leave that open.
 NO_SUCH_FILE = (None, errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP)
 BAD_BYTE = "\N{REPLACEMENT CHARACTER}"
 NOT_UTF8 = "is not UTF-8 text. Save it as UTF-8 (in Excel: Save As, CSV UTF-8)."

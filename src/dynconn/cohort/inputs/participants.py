@@ -56,7 +56,7 @@ def join_participants(
 
 
 def add_personal_values(visits: list[tuple[Record, Entry, list[Entry]]], columns: Columns) -> None:
-    """Give each scan what a table with a row a visit says only once of its person.
+    """Fill in the values that a table with a row for each visit gives only once for a person.
 
     ``visits`` holds each scan with its own row and all its person's rows. Sex and group hold for
     the person. So do age and any column that no scan's row fills, unless they change over visits.
@@ -71,7 +71,7 @@ def add_personal_values(visits: list[tuple[Record, Entry, list[Entry]]], columns
     for key in first.cells.keys() - keys:
         is_unfilled = all(is_missing(own.cells[key]) for _, own, _ in visits)
         is_constant = (is_unfilled or key == age) and all(len(_values(r, key)) < 2 for r in people)
-        # If no scan has an age of its own, the first one that the table gives stands for it.
+        # If no scan's own row has an age, the person's first age in the table is used.
         keys += [key] * (is_constant or (is_unfilled and key == age))
     for record, own, rows in visits:
         # A group of n/a leaves one scan out of the tests on purpose.

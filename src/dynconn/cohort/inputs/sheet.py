@@ -97,7 +97,7 @@ def scans_from_rows(
 
 
 def _add_sidecar(record: Record, columns: Columns, sidecars: Sidecars) -> None:
-    """A pipeline's file keeps its TR and its censored frames when a sheet names it."""
+    """Read the TR and censored frames that lie beside a file, as if its folder had been given."""
     folder, name = os.path.split(record.source.path)
     if name.startswith("sub-") and "_" in name:
         add_companions(record, sidecars)
@@ -158,7 +158,7 @@ def _without_absent(records: list[Record], columns: Columns) -> list[Record]:
 def _check_pathless(
     entries: list[Entry], records: list[Record], columns: Columns, problems: list[str]
 ) -> None:
-    """A row needs a path, unless it is of a visit such as enrolment, at which nobody has one."""
+    """A row needs a path, unless nobody was scanned at its visit, as at enrolment."""
     scanned = {None, *(session_in(record.entries[0], columns) for record in records if entries)}
     problems += [
         f"{entry.where} has no path. Name the scan's file, or delete the row."

@@ -78,7 +78,7 @@ class Variables:
         if self.are_answers and column != "tr" and not DIFFERENCE.search(self.columns.key(column)):
             codes = large | small_codes([cell for cell in present if cell not in codes])
         if is_category:
-            # Any positive number may name a level, and beside words no negative one does.
+            # A positive number may name a level. A negative one among words is a code.
             has_words = any(to_number(cell) is None for cell in present) and self.are_answers
             numbers = {cell for cell in present if has_words and SMALL_CODE.fullmatch(cell)}
             codes = {cell for cell in codes | numbers if cell[0] in "-−"}

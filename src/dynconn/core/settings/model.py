@@ -1,4 +1,4 @@
-"""All the settings of a run: those of any study, and a section from each registered analysis."""
+"""All the settings of a run: the general ones, and a section for each analysis."""
 
 from collections.abc import Sequence
 from functools import cache, reduce
@@ -121,7 +121,7 @@ class Settings(InputSettings):
     @property
     def declared(self) -> dict[str, Analysis]:
         """Every analysis that could be chosen, in the order of the report."""
-        # A job that goes through the analyses is done again when a plugin changes.
+        # Reading this setting makes the running job depend on the plugins' code.
         _ = self.plugins
         return {analysis.name: analysis for analysis in self.DECLARED}
 
@@ -132,7 +132,7 @@ class Settings(InputSettings):
     def analysis(self, name: str) -> Analysis:
         """A built-in analysis, or one of this run's plugins."""
         (found,) = (each for each in self.DECLARED if each.name == name)
-        # By way of `declared`, a job that looks up a plugin comes to depend on its code.
+        # Going through `declared` makes the running job depend on the plugin's code.
         return self.declared[name] if is_plugin(found) else found
 
     def method(self, name: str) -> Method:
@@ -160,11 +160,11 @@ class Settings(InputSettings):
 
     @property
     def tested_methods(self) -> list[str]:
-        """The methods that ``analyses`` names or builds on. Their summaries are fully checked."""
+        """The methods that ``analyses`` names or needs. Only these get primary tests and checks."""
         declared, methods = self.declared, self.declared_methods
         needed = {declared[name].builds_on or name for name in self.analyses}
         if needed.isdisjoint(methods) and ("*" in needed or self.features):
-            # A table of features needs only some method's model of covariates.
+            # No method was named, so the defaults run: for a table of features only the baseline.
             defaults = [each for each in methods.values() if each.is_default]
             needed = {each.name for each in defaults if each.is_baseline != ("*" in needed)}
         return [name for name in methods if name in needed]
@@ -177,7 +177,7 @@ class Settings(InputSettings):
 
     @property
     def running(self) -> list[Analysis]:
-        """Every analysis that these settings bring about."""
+        """Every analysis that runs under these settings."""
         chosen = {*self.analyses, *self.methods}
         return [a for a in self.declared.values() if (a.when(self) if a.when else a.name in chosen)]
 

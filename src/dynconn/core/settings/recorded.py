@@ -1,4 +1,4 @@
-"""The settings of an earlier run, which its models hold for and a replication must share."""
+"""The settings of an earlier run. A run that applies its models must use the same."""
 
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def recorded_settings(folder: str | Path) -> dict[str, Any]:
             "Name the folder that an earlier run had as `results`."
         )
     config: dict[str, Any] = {}
-    # Single scans' tables are many, and figures add nothing.
+    # The sidecars of figures and of single scans are many, and record no further setting.
     places = [each for each in result_places(folder) if each.name not in ("timeseries", "figures")]
     for path in (path for place in places for path in sorted(place.glob("*.json"))):
         if isinstance(sidecar := read_json(path), dict):

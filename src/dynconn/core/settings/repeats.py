@@ -10,7 +10,7 @@ from dynconn.core.settings.model import Settings
 
 
 def overridden_keys(path: Path) -> list[str]:
-    """A problem for each repeat that would lose something other than a default."""
+    """A problem for each key that is given twice, unless its first value is only the default."""
     root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
     return [
         f"{path} gives `{key}` on line {first} and again on line {second}. Keep only one of them."

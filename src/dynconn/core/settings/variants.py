@@ -10,7 +10,7 @@ from typing import Any
 from dynconn.core.settings.model import Settings
 
 MAIN = "main run"
-#: The headings that shape the series, and the others that bear on every method.
+#: The headings that shape the series, and the others that affect every method.
 SERIES_SETTINGS = ("images", "cleaning", "layout")
 SHARED_SETTINGS = (*SERIES_SETTINGS, "cohort", "regions", "statistics", "seed")
 
@@ -46,21 +46,21 @@ class Variant:
         return self.heading in SERIES_SETTINGS
 
     def refusal(self) -> str | None:
-        """Why this variant could show nothing."""
+        """The error message, if varying this setting could not change any primary test."""
         main = self.main
-        bearing = [name for name in main.tested_methods if self.bears_on(name)]
+        affected = [name for name in main.tested_methods if self.affects(name)]
         # The sheet is read and the files are found once, for all variants.
-        if self.settings.named_files != main.named_files or not bearing:
+        if self.settings.named_files != main.named_files or not affected:
             return (
                 f"`{self.setting}` cannot be varied, since it chooses the data or no primary test "
                 "of these `analyses` depends on it. Leave it out, or give it a run of its own."
             )
-        is_fitted = any(main.declared_methods[name].fit for name in bearing)
+        is_fitted = any(main.declared_methods[name].fit for name in affected)
         if main.discovery and is_fitted and self.heading not in SHARED_SETTINGS:
             return f"`{self.setting}` cannot be varied, since `discovery` fixes the models."
         return None
 
-    def bears_on(self, method: str) -> bool:
+    def affects(self, method: str) -> bool:
         own = self.main.declared[method]
         return self.heading in (*SHARED_SETTINGS, own.heading or own.name)
 

@@ -13,7 +13,7 @@ from dynconn.numerics.arrays import Floats
 
 SAMPLED_ROWS = 9
 SAMPLED_CELLS = 20
-#: In a series these are no missing values, but what is left of a number that was cut short.
+#: In a sheet these mean a missing value. In a series they are the start of a number cut short.
 CUT_NUMBERS = ("-", "–", ".")
 
 

@@ -61,7 +61,7 @@ def find_header(
     if not filled:
         return None
     number, cells = filled[-1]
-    # AFNI's #1 #2 … is a header; NumPy writes one as a comment, which other comments resemble.
+    # AFNI's #1 #2 … is a header. A line with one # may be NumPy's header, or just a comment.
     may_be_prose = _is_comment(cells) and sum(cell.startswith("#") for cell in cells) < 2
     if has_header:
         cells = [ESCAPE.sub("", cell) for cell in cells]

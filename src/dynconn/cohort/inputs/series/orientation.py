@@ -39,7 +39,7 @@ FEW_FRAMES = 60
 
 
 class LayoutError(InputError):
-    """The orientation is open or contradicts the setting: a fault of the whole cohort."""
+    """The orientation is unclear or contradicts the setting. This stops the whole run."""
 
 
 @dataclass(frozen=True)
