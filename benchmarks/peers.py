@@ -18,7 +18,6 @@ from neurocaps.analysis import CAP
 from scipy.stats import zscore
 from timing import cpu_seconds, real_series, show
 
-from dynconn.core.registry import METHODS
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.loading import load_settings
 from dynconn.methods.discrete.settings import DiscreteSettings
@@ -39,8 +38,8 @@ RUNS = [
 
 
 def our_labels(method, scans=SCANS):
-    model = METHODS[method].fit(lambda: scans, SETTINGS)
-    transform = METHODS[method].transform
+    model = SETTINGS.method(method).fit(lambda: scans, SETTINGS)
+    transform = SETTINGS.method(method).transform
     return np.concatenate([transform(scan, model, SETTINGS)["state"] for scan in scans])
 
 
@@ -71,7 +70,7 @@ def race(method, ours, peers, quality=None, per=1):
 
 
 def static():
-    transform = METHODS["static"].transform
+    transform = SETTINGS.method("static").transform
     return race(
         "static",
         lambda: [transform(scan, {}, SETTINGS) for scan in SCANS * 10],

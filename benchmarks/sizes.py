@@ -6,7 +6,6 @@ import numpy as np
 from scipy import signal
 from timing import cpu_seconds, show
 
-from dynconn.core.registry import METHODS
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 
@@ -37,7 +36,10 @@ def seconds_a_scan(method, frames, regions, tr):
 if __name__ == "__main__":
     rows = [
         {"method": name}
-        | {f"{size[0]} × {size[1]}": 1e3 * seconds_a_scan(METHODS[name], *size) for size in SIZES}
-        for name in sys.argv[1:] or METHODS
+        | {
+            f"{size[0]} × {size[1]}": 1e3 * seconds_a_scan(SETTINGS.method(name), *size)
+            for size in SIZES
+        }
+        for name in sys.argv[1:] or SETTINGS.declared_methods
     ]
     show("CPU milliseconds a scan, by frames × regions", rows)

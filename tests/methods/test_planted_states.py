@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from planted import planted_cohort, recovery
 
-from dynconn.core.registry import METHODS
 from dynconn.core.settings.loading import load_settings
+from dynconn.core.settings.model import Settings
 from dynconn.methods.discrete.fitting import exemplars
 
 PLANTED = {
@@ -29,8 +29,8 @@ def fit_and_label(method, scans, count, **more):
     settings = load_settings(
         {key: own[key] for key in ["states" if method == "discrete" else method]}
     )
-    model = METHODS[method].fit(lambda: scans, settings)
-    transform = METHODS[method].transform
+    model = Settings().method(method).fit(lambda: scans, settings)
+    transform = Settings().method(method).transform
     return model, {scan.name: transform(scan, model, settings) for scan in scans}
 
 

@@ -11,8 +11,8 @@ from planted import planted_cohort, scan_of
 
 import dynconn
 from dynconn.core.blocks import Notice
-from dynconn.core.registry import METHODS
 from dynconn.core.settings.loading import load_settings
+from dynconn.core.settings.model import Settings
 from dynconn.numerics.connectivity.domains import domain_means, domain_pairs
 
 SEQUENCED = ["discrete", "hmm", "caps", "leida"]
@@ -21,7 +21,7 @@ QUICK = {"permutations": 0, "surrogate_draws": 1}
 
 
 def names_of(method):
-    return import_module(METHODS[method].package).NAMES
+    return import_module(Settings().method(method).package).NAMES
 
 
 def analyse(scans, **settings):
@@ -56,7 +56,7 @@ def test_the_tables_follow_from_the_labels(study, method):
 
 @pytest.mark.parametrize("method", SEQUENCED)
 def test_a_stored_model_gives_the_same_labels(study, scans, method):
-    declared = METHODS[method]
+    declared = Settings().method(method)
     found = declared.transform(scans[0], declared.read_model(study), study.settings)
     labels = study.table(names_of(method).result("labels"))
     assert (found["state"] + 1 == labels.loc[labels["scan"] == scans[0].name, "state"]).all()
@@ -84,7 +84,7 @@ def test_a_states_connectivity_is_the_median_of_ten_windows_or_more(scans):
     scan, settings = replace(scans[0], domains=["a"] * 4 + ["b"] * 5), load_settings({})
     edges = dynconn.windowed_connectivity(scan.values, 23)
     centroids = np.array([edges[0], edges[-1], np.full(36, 9)], np.float32)
-    code, model = METHODS["discrete"], {"centroids": centroids}
+    code, model = Settings().method("discrete"), {"centroids": centroids}
     courses = code.transform(scan, model, settings)
     medians = [np.median(np.arctanh(edges[courses["state"] == state]), axis=0) for state in (0, 1)]
     assert np.allclose(code.edge_maps(scan, courses, model, settings)[:2], medians, atol=1e-3)
@@ -101,7 +101,7 @@ def test_the_report_says_when_states_are_people(study):
     people = analyse(still, analyses=["discrete"], states={"discrete_count": 2})
 
     def says_so(found):
-        blocks = METHODS["discrete"].section(found)
+        blocks = Settings().method("discrete").section(found)
         return any(isinstance(block, Notice) and "people" in block.text for block in blocks)
 
     assert people.metadata("states/discrete_stability")["always_in_one_state"] == 1
@@ -121,7 +121,7 @@ def test_the_first_releases_discrete_states_stay_but_for_unvisited_dwell_times(d
     dwell = expected.filter(like="dwell_")
     expected[dwell.columns] = dwell.where(dwell > 0)
     pd.testing.assert_frame_equal(study.table("states/discrete"), expected)
-    earlier, own = (METHODS["discrete"].read_model(each) for each in (stored, study))
+    earlier, own = (Settings().method("discrete").read_model(each) for each in (stored, study))
     assert np.allclose(own["centroids"], earlier["centroids"], atol=1e-5)
 
 
