@@ -110,3 +110,16 @@ def test_a_list_of_names_is_taken_line_by_line(names, write):
 def test_coordinates_are_read(axes, write):
     labels = read_labels(write("labels.csv", f"index,name,{axes}\n1,a,-4,5.5,6\n2,b,n/a,0,0\n"))
     assert [label.position for label in labels] == [(-4, 5.5, 6), None]
+
+
+@pytest.mark.parametrize("ending", ["", "\t", "\t\t"])
+def test_the_only_other_column_holds_the_names_despite_spare_delimiters(write, ending):
+    text = "".join(f"{line}{ending}\n" for line in ("region\tparts", "1\tPons", "2\tInsula"))
+    assert [label.name for label in read_labels(write("a.tsv", text))] == ["Pons", "Insula"]
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#N/A", "###"])
+def test_a_failed_formula_as_an_index_is_no_comment(write, error):
+    path = write("a.tsv", f"index\tname\n1\tPons\n{error}\tInsula\n3\tCuneus\n")
+    with pytest.raises(InputError, match="row 3: the index"):
+        read_labels(path)

@@ -87,8 +87,10 @@ def _by_headings(keys: list[str], body: list[Row]) -> list[int | None]:
         index = next(iter(_places(keys, INDEX[:1])), None)
     name = next((at for at in _places(keys, NAME) if not _holds_indices(body, at)), None)
     domain = next(iter(_places(keys, DOMAIN)), None)
-    if name is None and index is not None and len(keys) == 2 and domain is None:
-        name = 1 - index
+    if name is None and index is not None and domain is None:
+        # If only one other column holds anything, it has the names, whatever its heading.
+        others = {at for row in body for at, cell in enumerate(row.cells) if cell} - {index}
+        name = others.pop() if len(others) == 1 else None
     if name is None and index is None:
         name = _places(keys, INDEX)[0]
     axes = [_places(keys, tuple(form.format(axis) for form in AXES)) for axis in "xyz"]

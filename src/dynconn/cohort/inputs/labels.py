@@ -11,6 +11,7 @@ from dynconn.cohort.inputs.files import BAD_BYTE, NOT_UTF8, read_text
 from dynconn.cohort.inputs.label_columns import find_columns, unpacked
 from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.values import (
+    ERROR_VALUE,
     heading_key,
     in_usual_spelling,
     is_missing,
@@ -65,8 +66,9 @@ def read_labels(path: str | Path) -> list[Label]:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    """A lone ``#`` before other cells heads the column of numbers."""
-    return cells[0].startswith("#") and not (cells[0] == "#" and any(cells[1:]))
+    """Before other cells, a lone ``#`` is a heading, and ``#REF!`` is a formula that failed."""
+    is_cell = cells[0] == "#" or is_missing(cells[0]) or ERROR_VALUE.fullmatch(cells[0])
+    return cells[0].startswith("#") and not (is_cell and any(cells[1:]))
 
 
 def _from_workbench(rows: list[Row]) -> list[Row]:
