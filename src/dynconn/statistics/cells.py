@@ -1,11 +1,13 @@
 """Edge-by-edge tests of a method's maps, such as each scan's own states."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
+from operator import add
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ import pandas as pd
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.comparisons import Comparisons, result_columns
+from dynconn.statistics.comparisons import Comparisons, Fit, result_columns
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.patterns import Pattern, PatternTest, pattern_flips
 from dynconn.statistics.permutation import MaxT
@@ -24,46 +26,26 @@ CELL_COLUMNS = (
     "effect", "t", "p", "q", "t_plain", "p_plain", "q_plain",
     "p_familywise", "effect_low", "effect_high", "d", "df", "f", "n", "n_scans", "n_paired",
 )  # fmt: skip
-#: These can be too small for single precision. The others have no more digits than the maps.
-DOUBLE_PRECISION = ("p", "q", "p_plain", "q_plain", "p_subnetwork")
+COUNTS = ("n", "n_scans", "n_paired")
+#: The maps are in single precision, so further digits would only make the table larger.
+DIGITS = 7
 #: More maps than this wait in a temporary file.
-BYTES_IN_MEMORY = 400 * 2**20
+BYTES_IN_MEMORY = 64 * 2**20
 SCANS_AT_ONCE = 32
 VALUES_AT_ONCE = 2**19
 MIN_CELLS_AT_ONCE = 256
 #: Maps are correlations or have unit SD. Differences as small as this are rounding.
 RESOLUTION = 1e-5
 
-
-class Spool:
-    """The scans' maps in single precision: written a scan at a time, and read by cell."""
-
-    def __init__(self, maps: Iterable[tuple[str, Floats]], file: IO[bytes]) -> None:
-        self.file, self.shape = file, (0, 0)
-        self.names: list[str] = []
-        singles = ((name, np.asarray(values, np.float32)) for name, values in maps)
-        while block := list(islice(singles, SCANS_AT_ONCE)):
-            self.names += [name for name, _ in block]
-            self.shape = block[0][1].shape
-            file.write(np.stack([values.ravel() for _, values in block], axis=1).data)
-
-    def __iter__(self) -> Iterator[tuple[slice, Floats]]:
-        """Each run of cells, with its values as scans × cells."""
-        cells, scans = self.shape[0] * self.shape[1], len(self.names)
-        step = max(VALUES_AT_ONCE // scans, MIN_CELLS_AT_ONCE)
-        for first in range(0, cells, step):
-            values = np.empty((scans, min(step, cells - first)), np.float32)
-            for scan in range(0, scans, SCANS_AT_ONCE):
-                block = values[scan : scan + SCANS_AT_ONCE]
-                self.file.seek(4 * (scan * cells + first * len(block)))
-                stored = np.frombuffer(self.file.read(block.nbytes), np.float32)
-                block[:] = stored.reshape(-1, len(block)).T
-            yield slice(first, first + step), values
+#: Each scan's name and its maps × edges, with NaN where it has none.
+Maps = Iterable[tuple[str, Floats]]
+#: For each contrast, what ``examine_block`` found: arrays by name, which a batch can hold.
+Block = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class EdgeTests:
-    """One contrast's tests of a family of maps."""
+    """One contrast's tests of a family of maps. A cell is one edge of one map."""
 
     cells: dict[str, Floats]
     """Maps × edges: each of ``CELL_COLUMNS``, and `subnetwork` with `p_subnetwork`."""
@@ -82,73 +64,167 @@ class EdgeOptions:
     folder: Path | None = None
     """Where the maps wait if they are too many for memory; by default the system's."""
     only_pattern: bool = False
-    """Leaves out max-T and the network-based statistic."""
+    """Leaves out all but the pattern, and each cell's t and p."""
+
+
+class Spool:
+    """The scans' maps in single precision: written by scan, and read a run of cells at a time."""
+
+    def __init__(self, maps: Maps, scans: int, file: tempfile.SpooledTemporaryFile[bytes]) -> None:
+        self.file, self.step = file, max(VALUES_AT_ONCE // scans, MIN_CELLS_AT_ONCE)
+        self.names: list[str] = []
+        singles = ((name, np.asarray(values, np.float32)) for name, values in maps)
+        while some := list(islice(singles, SCANS_AT_ONCE)):
+            self.names += [name for name, _ in some]
+            self.maps, self.cells = len(some[0][1]), some[0][1].size
+            stacked = np.array([values.ravel() for _, values in some])
+            for first in range(0, self.cells, self.step):
+                file.write(np.ascontiguousarray(stacked[:, first : first + self.step]).data)
+
+    def runs(self, names: pd.Index) -> Iterator[tuple[int, Floats]]:
+        """The first cell of each run, and the run's values as these scans × cells."""
+        order, scans = pd.Index(self.names).get_indexer(names), len(self.names)
+        for first in range(0, self.cells, self.step):
+            values = np.empty((scans, min(self.step, self.cells - first)), np.float32)
+            for scan in range(0, scans, SCANS_AT_ONCE):
+                some = values[scan : scan + SCANS_AT_ONCE]
+                self.file.seek(values.itemsize * (scan * self.cells + first * len(some)))
+                self.file.readinto(some.data)
+            yield first, values[order]
 
 
 def compare_cells(
-    comparisons: Comparisons, maps: Iterable[tuple[str, Floats]], options: EdgeOptions
+    comparisons: Comparisons, maps: Maps, options: EdgeOptions
 ) -> dict[str, EdgeTests]:
-    """Test every cell of every map, for each contrast. All cells are one family.
+    """Test every cell of every map, for each contrast. All cells are one family."""
+    whole = examine_block(comparisons, maps, options, np.arange(options.ends.shape[1]))
+    return combine_blocks(comparisons, [whole], options)
 
-    ``maps`` gives each scan's name and its maps × edges, NaN where it has none. It is read once.
+
+def examine_block(comparisons: Comparisons, maps: Maps, options: EdgeOptions, edges: Ints) -> Block:
+    """The part of ``compare_cells`` that needs only some edges, given by their places in ``ends``.
+
+    ``maps`` has only these edges, and is read once.
     """
     if not comparisons.contrasts:
         return {}
     folder = str(options.folder) if options.folder else None
     with tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY, dir=folder) as file:
-        spool = Spool(maps, file)
-        return {c.name: _compare(comparisons, c, spool, options) for c in comparisons.contrasts}
+        spool = Spool(maps, len(comparisons.roster), file)
+        return {
+            contrast.name: _examine(comparisons, contrast, spool, options, edges)
+            for contrast in comparisons.contrasts
+        }
 
 
-def _compare(
-    comparisons: Comparisons, contrast: Contrast, spool: Spool, options: EdgeOptions
-) -> EdgeTests:
-    rng = random_stream(options.seed, "permutations", contrast.name)
-    permutations = 0 if options.only_pattern else options.permutations
-    null = MaxT(contrast, permutations, rng, False)
-    flips = pattern_flips(contrast, options.permutations, options.seed)
-    pattern = PatternTest(flips, share_units=True)
-    subnetworks = Subnetworks(options.ends, spool.shape[0], flips, options.threshold)
-    order = pd.Index(spool.names).get_indexer(contrast.rows.scans.index)
-    found = {name: np.full(np.prod(spool.shape), np.nan) for name in CELL_COLUMNS}
-    observed = found["p_familywise"]
-    for cells, stored in spool:
-        values = stored[order].astype(float)
-        fits = list(comparisons.fits(contrast, values, RESOLUTION))
-        results = result_columns(contrast, values, fits, RESOLUTION)
-        for name in found.keys() & results.keys():
-            found[name][cells] = results[name]
+def _examine(
+    comparisons: Comparisons, contrast: Contrast, spool: Spool, options: EdgeOptions, edges: Ints
+) -> dict[str, Any]:
+    every_edge = options.ends.shape[1]
+    cells = (every_edge * np.arange(spool.maps)[:, None] + edges).ravel()
+    # Only a block with all the edges knows the strongest, which tells when to stop drawing.
+    null, subnetworks = _corrections(contrast, options, spool.maps, at_once=len(edges) < every_edge)
+    pattern = PatternTest(subnetworks.flips, share_units=True)
+    found = {name: np.full(len(cells), np.nan) for name in (*CELL_COLUMNS, "observed")}
+
+    def runs() -> Iterator[tuple[int, Floats, list[Fit]]]:
+        for first, values in spool.runs(contrast.rows.scans.index):
+            yield first, values, list(comparisons.fits(contrast, values, RESOLUTION))
+
+    for first, values, fits in runs():
+        if not options.only_pattern:
+            results = result_columns(contrast, values, fits, RESOLUTION)
+            for name in found.keys() & results.keys():
+                found[name][first : first + values.shape[1]] = results[name]
         for fit in fits:
-            places = cells.start + fit.columns
+            own = first + fit.columns
+            found["t"][own], found["p"][own] = fit.estimates.t, fit.estimates.p
             for run, explained in pattern.add_in_runs(fit):
-                if permutations:
-                    subnetworks.add(fit, places[run], explained)
-            if permutations:
-                observed[places] = null.add(fit)
+                if null.draws:
+                    subnetworks.add(fit, cells[own[run]], explained)
+            if null.draws:
+                found["observed"][own] = null.add(fit)
+    null.finish(lambda: (fit for *_, fits in runs() for fit in fits))
+    return {
+        "maps": spool.maps,
+        "cells": cells,
+        "found": found,
+        "strongest": null.strongest,
+        "pattern": vars(pattern.result()),
+        "links": subnetworks.links(),
+        "passing": np.flatnonzero(subnetworks.passes),
+    }
+
+
+def combine_blocks(
+    comparisons: Comparisons, blocks: Sequence[Block], options: EdgeOptions
+) -> dict[str, EdgeTests]:
+    """The corrections over all edges. Each edge must be in exactly one of the blocks."""
+    return {
+        contrast.name: _combine(contrast, [block[contrast.name] for block in blocks], options)
+        for contrast in comparisons.contrasts
+    }
+
+
+def _combine(
+    contrast: Contrast, blocks: Sequence[Mapping[str, Any]], options: EdgeOptions
+) -> EdgeTests:
+    maps, order = int(blocks[0]["maps"]), np.concatenate([b["cells"] for b in blocks]).argsort()
+    found = {
+        name: np.concatenate([block["found"][name] for block in blocks])[order]
+        for name in blocks[0]["found"]
+    }
+    null, subnetworks = _corrections(contrast, options, maps)
+    null.strongest = np.max([block["strongest"] for block in blocks], axis=0)
+    for block in blocks:
+        subnetworks.merge(block["links"], block["passing"])
+    found["p_familywise"] = null.p_values(found.pop("observed"), found["p"])
     found |= {"q": fdr(found["p"]), "q_plain": fdr(found["p_plain"])}
-    found["p_familywise"] = null.p_values(observed, found["p"])
-    numbers, found["p_subnetwork"] = subnetworks.result()
-    found["subnetwork"] = numbers.astype(float)
-    by_map = {
-        name: values.astype(float if name in DOUBLE_PRECISION else np.float32).reshape(spool.shape)
-        for name, values in found.items()
-    }
-    return EdgeTests(by_map, pattern.result())
+    found["subnetwork"], found["p_subnetwork"] = subnetworks.result()
+    return EdgeTests(
+        {name: _rounded(values).reshape(maps, -1) for name, values in found.items()},
+        reduce(add, (Pattern(**block["pattern"]) for block in blocks)),
+    )
 
 
-def cell_table(results: dict[str, EdgeTests], regions: list[str], ends: Ints) -> pd.DataFrame:
-    count = max((len(found.cells["p"]) for found in results.values()), default=0)
-    first, second = ends
-    cells, copies = count * len(first), count * len(results)
-    names = {
-        "contrast": pd.Categorical.from_codes(np.arange(len(results)).repeat(cells), list(results)),
-        "state": np.tile(np.arange(1, count + 1).repeat(len(first)), len(results)),
-        "region_1": pd.Categorical.from_codes(np.tile(first, copies), regions),
-        "region_2": pd.Categorical.from_codes(np.tile(second, copies), regions),
-    }
-    values = {key: np.ravel([each.cells[key] for each in results.values()]) for key in CELL_COLUMNS}
-    table = pd.DataFrame(names | values, copy=False)
-    return table.astype(dict.fromkeys(("n", "n_scans", "n_paired"), "Int32"))
+def _corrections(
+    contrast: Contrast, options: EdgeOptions, maps: int, at_once: bool = False
+) -> tuple[MaxT, Subnetworks]:
+    """Every block of edges gets the same draws."""
+    rng = random_stream(options.seed, "permutations", contrast.name)
+    draws = 0 if options.only_pattern else options.permutations
+    flips = pattern_flips(contrast, options.permutations, options.seed)
+    return (
+        MaxT(contrast, draws, rng, refit=False, at_once=at_once),
+        Subnetworks(options.ends, maps, flips, options.threshold),
+    )
+
+
+def _rounded(values: Floats) -> Floats:
+    """To ``DIGITS`` significant digits."""
+    sizes = np.clip(np.nan_to_num(np.abs(values)), 1e-300, 10.0 ** (DIGITS - 1))
+    scales = 10.0 ** (DIGITS - 1 - np.floor(np.log10(sizes)))
+    return np.where(sizes > 1e-300, np.round(values * scales) / scales, values)
+
+
+def cell_tables(
+    results: dict[str, EdgeTests], regions: list[str], ends: Ints
+) -> Iterator[pd.DataFrame]:
+    """The table of all cells, a map at a time. Without any test it has only its headings."""
+    first, second = (pd.Categorical.from_codes(each, regions) for each in ends)
+    for contrast, found in results.items():
+        for state in range(len(found.cells["p"])):
+            names = {
+                "contrast": contrast,
+                "state": state + 1,
+                "region_1": first,
+                "region_2": second,
+            }
+            table = pd.DataFrame(names | {key: found.cells[key][state] for key in CELL_COLUMNS})
+            yield table.astype({"contrast": "category"} | dict.fromkeys(COUNTS, "Int32"))
+    if not results:
+        table = pd.DataFrame(columns=["contrast", "state", "region_1", "region_2", *CELL_COLUMNS])
+        yield table.astype(dict.fromkeys(("state", *CELL_COLUMNS), float))
 
 
 def count_cells(results: dict[str, EdgeTests]) -> list[dict[str, object]]:

@@ -5,68 +5,104 @@ The residuals of the model without the tested variable change sign, a subject or
 matters most for many features at once, where a shuffle takes a noisier group for a different one.
 """
 
-from functools import lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from dynconn.numerics.arrays import Floats
+from dynconn.numerics.arrays import Floats, Ints
 from dynconn.statistics.comparisons import Fit
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.design import FULL_LEVERAGE, Design, residualise
+from dynconn.statistics.signed_sums import signed_sums, table_places
 
-#: A flip that leaves less than this of a tested direction only repeats the covariates.
+#: If the covariates leave less than this of a flipped regressor, the draw tests nothing.
 NEGLIGIBLE = 1e-5
 
 
-class SignFlips:
+class Signs:
+    """Draws × units of ±1. A unit is a subject or a cluster, and ``units`` has their codes.
+
+    Flipping the tested regressors comes to the same as flipping the residuals. A flipped regressor
+    overlaps the covariates, so only the rest of it counts.
+    """
+
+    def __init__(self, units: Ints, signs: Ints) -> None:
+        self.units, self.signs = units, signs
+        self._overlaps: dict[Design, tuple[Floats, Floats]] = {}
+
+    def explained(self, design: Design, residuals: Floats) -> Floats:
+        """Draws × features: the sum of squares of the residuals that each draw explains."""
+        return explained_squares(self._sums(design, residuals), self._overlap(design)[1])
+
+    def expected(self, design: Design, noise: Floats) -> Floats:
+        """For each draw, what it explains on average of errors with a covariance C.
+
+        ``noise`` is ``C @ design.basis``. Rows of different units must be independent in C.
+        """
+        overlap, correction = self._overlap(design)
+        count, products = design.nuisance.shape[1], design.basis.T @ noise
+        shared = self._sums(design, noise[:, :count]).swapaxes(0, 1) @ overlap.mT
+        absorbed = overlap @ products[:count, :count] @ overlap.mT
+        covariance = products[count:, count:] - shared - shared.mT + absorbed
+        return np.sum(correction @ covariance * correction, axis=(1, 2))
+
+    @cached_property
+    def _places(self) -> Ints:
+        return table_places(self.signs)
+
+    def _sums(self, design: Design, values: Floats) -> Floats:
+        """Tested × draws × columns: the flipped regressors' products with ``values``."""
+        bounds = np.append(np.searchsorted(design.contrast.clusters, self.units), len(values))
+        sums = [signed_sums(self._places, bounds, each, values) for each in design.directions.T]
+        return sums[0][None] if len(sums) == 1 else np.array(sums)
+
+    def _overlap(self, design: Design) -> tuple[Floats, Floats]:
+        if design not in self._overlaps:
+            overlap = self._sums(design, design.nuisance).swapaxes(0, 1)
+            self._overlaps[design] = overlap, overlap_correction(overlap)
+        return self._overlaps[design]
+
+
+class SignFlips(Signs):
     """A contrast's draws. Draw 0 flips nothing, and so gives the observed result."""
 
     def __init__(self, contrast: Contrast, draws: int, rng: np.random.Generator) -> None:
-        self.units = np.unique(contrast.clusters)
-        self.signs = 1 - 2 * rng.integers(0, 2, (1 + draws, len(self.units)), np.int8)
+        units = np.unique(contrast.clusters)
+        super().__init__(units, 1 - 2 * rng.integers(0, 2, (1 + draws, len(units)), np.int8))
         self.signs[0] = 1
-        self.directions = lru_cache(maxsize=2)(self._directions)
         self._gains: dict[Design, Floats] = {}
-
-    def t_maps(self, fit: Fit, draws: slice = slice(None)) -> Floats:
-        """Draws × features: the ordinary t, or for an omnibus test the square root of F."""
-        along = self.directions(fit.design)[:, draws] @ unit_residuals(fit)
-        explained = np.square(along).sum(axis=0) * self.gains(fit)[draws, None]
-        size = np.sqrt(
-            explained / np.maximum(1 - explained, NEGLIGIBLE) * error_df(fit.design) / len(along)
-        )
-        return np.copysign(size, along[0]) if len(along) == 1 else size
 
     def gains(self, fit: Fit) -> Floats:
         """For each draw, the factor that makes its squared effects as noisy as the observed ones.
 
-        Covariates spread a flip over all subjects, so it misses some of a noisy group's weight. The
-        first features that a model is fitted to stand for all.
+        Covariates spread a flip over all subjects, so a draw gives a noisy group too little weight.
+        The noise is measured on the first features that a model is fitted to.
         """
         if fit.design not in self._gains:
             noise = Noise(fit.design)
             noise.add(null_residuals(fit))
-            variances = noise.along(self.directions(fit.design))
+            variances = noise.expected(self)
             gains = np.maximum(variances[0] / np.where(variances > 0, variances, np.inf), 1)
             self._gains[fit.design] = gains.astype(np.float32)
         return self._gains[fit.design]
 
-    def _directions(self, design: Design) -> Floats:
-        """Tested × draws × rows: each draw's tested regressors, orthonormal given the covariates.
 
-        Flipping these comes to the same as flipping the residuals, and is done once for all
-        features. The same subject has the same signs in every model of the contrast.
-        """
-        signs = self.signs[:, np.searchsorted(self.units, design.contrast.clusters)]
-        flipped = design.directions.T.astype(np.float32)[:, None] * signs
-        nuisance = design.nuisance.astype(np.float32)
-        for each in flipped:
-            each -= (each @ nuisance) @ nuisance.T
-        by_draw = flipped.swapaxes(0, 1)
-        lengths, axes = np.linalg.eigh(by_draw @ by_draw.mT)
-        gain = np.where(lengths > NEGLIGIBLE, lengths, np.inf) ** -0.5
-        orthonormal = (axes * gain[:, None]) @ axes.mT @ by_draw
-        return np.ascontiguousarray(orthonormal.swapaxes(0, 1))
+def overlap_correction(overlap: Floats) -> Floats:
+    """Draws × tested × tested: what makes a draw's regressors orthonormal given the covariates.
+
+    ``overlap`` is draws × tested × covariates. Without this correction, small studies find too much.
+    """
+    left, axes = np.linalg.eigh(np.eye(overlap.shape[1]) - overlap @ overlap.mT)
+    return np.where(left > NEGLIGIBLE, left, np.inf)[..., None] ** -0.5 * axes.mT
+
+
+def explained_squares(products: Floats, correction: Floats) -> Floats:
+    """Draws × features, from tested × draws × features, which it may overwrite."""
+    correction = correction.astype(products.dtype)
+    if len(products) > 1:
+        return np.square(correction @ products.swapaxes(0, 1)).sum(axis=1)
+    products *= correction[:, 0]
+    return np.square(products[0], out=products[0])
 
 
 class Noise:
@@ -82,10 +118,12 @@ class Noise:
 
     def add(self, residuals: Floats) -> None:
         for rows, products in zip(self.rows, self.products, strict=True):
-            products += (clusters := residuals[rows]) @ clusters.mT
+            is_all = rows.size == len(residuals)
+            clusters = residuals.reshape(*rows.shape, -1) if is_all else residuals[rows]
+            products += np.vecdot(clusters[:, :, None], clusters[:, None])
 
-    def along(self, directions: Floats) -> Floats:
-        """Each draw's variance along its ``SignFlips.directions``.
+    def expected(self, flips: Signs) -> Floats:
+        """For each draw, the sum of squares that it would explain of this noise alone.
 
         The residuals are first corrected for leverage, as in CR2. That still mixes a little of
         everyone's noise into each subject's, and a second step takes it out. Over a thousand
@@ -98,19 +136,16 @@ class Noise:
             np.tensordot(basis, own @ basis, ([0, 1], [0, 1]))
             for basis, own in zip(bases, first, strict=True)
         )
-        variances = np.zeros((2, directions.shape[1]))
+        by_step = np.empty((2, *self.design.basis.shape))
         parts = zip(self.rows, self.products, bases, corrections, first, strict=True)
         for rows, products, basis, correction, own in parts:
             absorbed, squared = basis @ basis.mT @ own, correction @ correction
             expected = own - absorbed - absorbed.mT + basis @ pooled @ basis.mT
             second = own + squared @ (products - expected) @ squared
-            for draws in (each.T[rows] for each in directions):
-                for variance, covariance in zip(variances, (own, second), strict=True):
-                    variance += np.einsum(
-                        "crd,crd->d", covariance.astype(np.float32) @ draws, draws
-                    )
+            by_step[:, rows] = np.array([own, second]) @ self.design.basis[rows]
+        rough, refined = (flips.expected(self.design, noise) for noise in by_step)
         # With few features the second step is noisy, and could even leave nothing.
-        return np.maximum(variances[1], variances[0] / 2)
+        return np.maximum(refined, rough / 2)
 
 
 def _leverage_correction(bases: Floats) -> Floats:
@@ -125,11 +160,9 @@ def null_residuals(fit: Fit) -> Floats:
 
     Within subjects, each subject's own level is taken off first. A feature without a test is 0.
     """
-    contrast = fit.design.contrast
-    values = np.subtract(fit.values, fit.values[0], dtype=float)
-    residuals = residualise(
-        contrast.deviations(values) if contrast.is_within else values, fit.design.nuisance
-    )
+    contrast, values = fit.design.contrast, fit.values - fit.values[0]
+    values = contrast.deviations(values) if contrast.is_within else values
+    residuals = residualise(values, fit.design.nuisance.astype(values.dtype))
     residuals[:, np.isnan(fit.estimates.p)] = 0
     return residuals
 
@@ -139,10 +172,10 @@ def unit_residuals(fit: Fit) -> Floats:
 
 
 def normalised(residuals: Floats) -> tuple[Floats, Floats]:
-    """The columns at unit length, and the lengths that they had, in single precision."""
-    lengths = np.sqrt(np.einsum("rf,rf->f", residuals, residuals))
-    unit = residuals / np.where(lengths > 0, lengths, 1)
-    return unit.astype(np.float32), lengths.astype(np.float32)
+    """The columns at unit length in single precision, and the squared lengths that they had."""
+    squares = np.einsum("rf,rf->f", residuals, residuals)
+    unit = residuals * np.where(squares > 0, squares, 1) ** -0.5
+    return unit.astype(np.float32, copy=False), squares
 
 
 def error_df(design: Design) -> float:

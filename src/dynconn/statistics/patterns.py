@@ -22,13 +22,14 @@ from dynconn.statistics.flips import (
     share_reaching,
 )
 from dynconn.statistics.regression import fdr
+from dynconn.statistics.rows import run_starts
 
-FEATURES_AT_ONCE = 512
+FEATURES_AT_ONCE = 256
 #: With fewer draws, no p could be small enough to survive the correction below.
 FEWEST_DRAWS = 1000
 #: The patterns' share of the error rate, where the primary tests make findings too.
 SHARE_BESIDE_PRIMARY = 0.25
-#: Of that, what the baseline keeps at least, so that more methods do not cost it its power.
+#: Static connectivity keeps at least this part of that share, however many methods run.
 BASELINE_SHARE = 1 / 3
 
 
@@ -36,10 +37,21 @@ BASELINE_SHARE = 1 / 3
 class Pattern:
     """The result for one family of features."""
 
-    ratios: Floats
-    """The statistic in each draw, the observed one first. Chance gives about 1."""
+    effects: Floats
+    variances: Floats
+    """In each draw, the observed one first: the sums of the squared effects and their variances."""
     features: int
     subjects: int
+
+    def __add__(self, other: "Pattern") -> "Pattern":
+        """The pattern of both sets of features, if they were tested with the same flips."""
+        sums = self.effects + other.effects, self.variances + other.variances
+        return Pattern(*sums, self.features + other.features, max(self.subjects, other.subjects))
+
+    @property
+    def ratios(self) -> Floats:
+        """The statistic in each draw. Chance gives about 1."""
+        return self.effects / np.where(self.variances > 0, self.variances, np.inf)
 
     @property
     def z(self) -> Floats:
@@ -83,9 +95,9 @@ class PatternTest:
             pass
 
     def add_in_runs(self, fit: Fit) -> Iterator[tuple[slice, Floats]]:
-        """Take in a fit's features a run at a time, and pass on the costly part for other tests.
+        """Take in a fit's features a run at a time, and yield what ``Subnetworks`` needs too.
 
-        That is draws × features: the share of a feature's variance that each draw explains.
+        That is each run, and draws × its features: the share of variance that each draw explains.
         """
         design, tested = fit.design, np.count_nonzero(~np.isnan(fit.estimates.p))
         if not tested:
@@ -93,29 +105,28 @@ class PatternTest:
         if self._noise is None or self._noise.design is not design:
             self._add_variances()
             self._noise = Noise(design)
-        residuals, lengths = normalised(null_residuals(fit))
-        directions = self.flips.directions(design)
+        residuals = null_residuals(fit)
+        unit, squares = normalised(residuals)
+        self._noise.add(residuals if self.share_units else unit * error_df(design) ** 0.5)
         if not self.share_units:
-            lengths = np.full_like(lengths, error_df(design) ** 0.5)
-        self._noise.add(residuals * lengths)
-        for first in range(0, residuals.shape[1], FEATURES_AT_ONCE):
+            squares[:] = error_df(design)
+        for first in range(0, unit.shape[1], FEATURES_AT_ONCE):
             run = slice(first, first + FEATURES_AT_ONCE)
-            along = directions @ residuals[:, run]
-            squares = np.square(along, out=along)
-            explained = squares[0] if len(squares) == 1 else squares.sum(axis=0)
-            self._effects += explained @ lengths[run] ** 2
+            explained = self.flips.explained(design, unit[:, run])
+            self._effects += explained @ squares[run].astype(np.float32)
             yield run, explained
         self.features += int(tested)
         contrast = design.contrast
-        subjects = contrast.paired_count if contrast.is_within else len(set(contrast.subjects))
+        subjects = (
+            contrast.paired_count if contrast.is_within else len(run_starts(contrast.subjects))
+        )
         self.subjects = max(self.subjects, subjects)
 
     def result(self) -> Pattern:
         self._add_variances()
-        ratios = self._effects / np.where(self._variances > 0, self._variances, np.inf)
-        return Pattern(ratios, self.features, self.subjects)
+        return Pattern(self._effects, self._variances, self.features, self.subjects)
 
     def _add_variances(self) -> None:
         if noise := self._noise:
-            self._variances += noise.along(self.flips.directions(noise.design))
+            self._variances += noise.expected(self.flips)
         self._noise = None

@@ -1,21 +1,28 @@
 """Family-wise p-values by max-T: how often chance gives any feature as strong a result."""
 
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
-from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.arrays import Bools, Floats, Ints
+from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons, Fit
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.design import Design, residualise
-from dynconn.statistics.regression import fdr
+from dynconn.statistics.flips import Signs, explained_squares, overlap_correction, unit_residuals
+from dynconn.statistics.regression import EXACT_FIT, fdr
 
 PERMUTATIONS_AT_ONCE = 16
 FEATURES_AT_ONCE = 512
+FIRST_ROUND = 160
+#: A p-value that stops early rests on at least this many draws that reach its statistic.
+FEWEST_REACHING = 50
 #: Draws that equal the observed statistic but for rounding count as reaching it.
-SINGLE_PRECISION = 1e-5
+ROUNDING = 1e-5
+#: With this many residual degrees of freedom no draw fits closely, and single precision will do.
+LARGE_STUDY = 200
 
 
 class MaxT:
@@ -27,106 +34,138 @@ class MaxT:
     With ``refit`` each draw gets the reported test: Freedman and Lane's procedure, or the wild
     cluster bootstrap. Without it, all draws cost one matrix product: Smith's procedure, or a score
     test (Winkler et al., 2014, compare the permutations).
+
+    ``add`` makes only a first round of the draws, unless ``at_once``. ``finish`` makes the others,
+    and stops when so many have reached the strongest feature that nothing can be significant.
     """
 
     def __init__(
-        self, contrast: Contrast, draws: int, rng: np.random.Generator, refit: bool = True
+        self,
+        contrast: Contrast,
+        draws: int,
+        rng: np.random.Generator,
+        refit: bool = True,
+        at_once: bool = False,
     ) -> None:
         self.contrast, self.refit = contrast, refit and contrast.kind != "omnibus"
-        self.units = np.unique(contrast.clusters)
-        # One key a unit makes the draws of models with different subjects nearly the same.
-        self.keys = rng.random((draws, len(self.units)), np.float32)
-        self.strongest = np.full(draws, -np.inf)
-        self._draws = lru_cache(maxsize=2)(self._draw)
+        self.draws, self.rng, self.units = draws, rng, np.unique(contrast.clusters)
+        self.enough = max(int(SIGNIFICANT * (1 + draws)) + 1, FEWEST_REACHING)
+        self.strongest, self._best = np.empty(0), -np.inf
+        self._begin_round(draws if at_once else FIRST_ROUND)
 
     def add(self, fit: Fit) -> Floats:
         """Take in a fit's features. Returns their observed statistics, for ``p_values``."""
-        design, tested = fit.design, ~np.isnan(fit.estimates.p)
-        observed = np.full(len(tested), np.nan)
+        tested = ~np.isnan(fit.estimates.p)
         if not tested.any():
-            return observed
-        values = fit.values if tested.all() else fit.values[:, tested]
-        residuals = residualise(np.subtract(values, values[0], dtype=float), design.nuisance)
+            return np.full(len(tested), np.nan)
         if self.refit:
-            observed = np.abs(fit.estimates.smaller_t) * (1 - 1e-10)
-            if self.contrast.is_clustered:
-                strongest = largest_flipped_t(design, residuals, self._signs(design))
-            else:
-                strongest = largest_t(design, residuals, self._orders(design))
+            observed, strongest = self._refitted(fit, tested)
         elif self.contrast.is_clustered:
-            observed[tested], strongest = self._score_test(design, residuals)
+            observed, strongest = self._score_test(fit)
         else:
-            # The robust test is compared with classical ones, which errs on the safe side.
-            observed = -fit.estimates.p * (1 + 10 * SINGLE_PRECISION)
-            strongest = -self._smallest_p(design, residuals)
-        np.maximum(self.strongest, strongest, out=self.strongest)
-        return observed
+            observed, strongest = self._smith_test(fit)
+        this_round = self.strongest[len(self.strongest) - len(strongest) :]
+        np.maximum(this_round, strongest, out=this_round)
+        self._best = max(self._best, observed[tested].max())
+        return np.where(tested, observed, np.nan)
+
+    def finish(self, fits: Callable[[], Iterable[Fit]]) -> None:
+        """``fits`` gives all that were added once more, for each further round."""
+        while (made := len(self.strongest)) < self.draws:
+            reached = np.count_nonzero(self.strongest >= self._best)
+            if reached >= self.enough:
+                return
+            # Half as many again as it seems to need, so that another round is seldom called for.
+            self._begin_round(int(1.5 * made * self.enough / max(reached, 1)))
+            for fit in fits():
+                self.add(fit)
 
     def p_values(self, observed: Floats, p: Floats) -> Floats:
-        """Each feature's share of draws that reach its statistic; ``p`` is the family's own."""
-        draws = len(self.strongest)
-        reaching = draws - np.searchsorted(np.sort(self.strongest), observed)
-        familywise = np.where(np.isnan(observed), np.nan, (1 + reaching) / (1 + draws))
+        """Each feature's share of draws that reach its statistic; ``p`` is its uncorrected one.
+
+        A feature's draws end with the one that makes ``enough`` reach it. That keeps its p valid
+        (Besag and Clifford, 1991), and changes only those that are above the level either way.
+        """
+        distinct = np.sort(self.strongest)
+        places = np.searchsorted(distinct, observed)
+        shares = np.full(len(distinct) + 1, 1 / (1 + self.draws))
+        for place in np.unique(places[places < len(distinct)]):
+            reaching = 1 + np.flatnonzero(self.strongest >= distinct[place])
+            if len(reaching) < self.enough:
+                shares[place] *= 1 + len(reaching)
+            else:
+                shares[place] = self.enough / reaching[self.enough - 1]
+        familywise = np.where(np.isnan(observed), np.nan, shares[places])
         # Permutations assume equal variances, and the reported test does not.
         return np.maximum(familywise, p if self.contrast.is_clustered else fdr(p))
 
-    def _own_keys(self, design: Design) -> Floats:
-        clusters = design.contrast.clusters[design.cluster_starts]
-        return self.keys[:, np.searchsorted(self.units, clusters)]
+    def _begin_round(self, until: int) -> None:
+        count = min(until, self.draws) - len(self.strongest)
+        self.strongest = np.append(self.strongest, np.full(count, -np.inf))
+        # Each unit has its own key, so models that lack a few subjects get nearly the same draws.
+        self._keys = self.rng.random((count, len(self.units)), np.float32)
+        if self.contrast.is_clustered:
+            self._flips = Signs(self.units, np.where(self._keys < 0.5, np.int8(1), np.int8(-1)))
+        self._latest: dict[Design, tuple[Floats, Floats]] = {}
 
-    def _signs(self, design: Design) -> Floats:
-        return np.where(self._own_keys(design) < 0.5, np.float32(1), np.float32(-1))
+    def _own_units(self, design: Design) -> Ints:
+        return np.searchsorted(self.units, design.contrast.clusters[design.cluster_starts])
 
     def _orders(self, design: Design) -> Ints:
-        shares = np.nan_to_num(design.contrast.regressors("site"))
-        sites = np.unique(shares, axis=0, return_inverse=True)[1]
+        shares = np.ascontiguousarray(np.nan_to_num(design.contrast.regressors("site")))
+        # Rows of bytes sort far faster than rows of numbers.
+        sites = np.unique(shares.view(f"V{shares[0].nbytes}")[:, 0], return_inverse=True)[1]
         is_tested = "site" in self.contrast.columns
-        return within_sites(self._own_keys(design), np.zeros_like(sites) if is_tested else sites)
+        return within_sites(
+            self._keys.take(self._own_units(design), axis=1), sites * (not is_tested)
+        )
 
-    def _draw(self, design: Design) -> tuple[Floats, Floats]:
-        """The draws, and what restores the variance that the covariates take from each.
+    def _permuted(self, design: Design) -> tuple[Floats, Floats]:
+        """The permuted regressors as tested × draws × rows, and their ``overlap_correction``."""
+        if design not in self._latest:
+            moved = design.directions.T.astype(np.float32).take(self._orders(design), axis=1)
+            overlap = (moved @ design.nuisance.astype(np.float32)).swapaxes(0, 1)
+            self._latest = {design: (moved, overlap_correction(overlap))}
+        return self._latest[design]
 
-        The draws are signs (draws × clusters), or permuted directions (tested × draws × rows).
-        The correction is draws × tested × tested. Without it, small studies find too much.
-        """
+    # Each of these three gives every feature's observed statistic, and each draw's largest.
+    def _refitted(self, fit: Fit, tested: Bools) -> tuple[Floats, Floats]:
+        design, values = fit.design, fit.values[:, tested]
+        residuals = residualise(np.subtract(values, values[0], dtype=float), design.nuisance)
         if self.contrast.is_clustered:
-            moved = self._signs(design)
-            parts = [design.cluster_sums(w[:, None] * design.nuisance) for w in design.directions.T]
-            overlap = moved @ np.array(parts, np.float32)
+            signs = self._flips.signs[:, self._own_units(design)]
+            strongest = largest_flipped_t(design, residuals, signs)
         else:
-            moved = design.directions.T.astype(np.float32)[:, self._orders(design)]
-            overlap = moved @ design.nuisance.astype(np.float32)
-        overlap = overlap.swapaxes(0, 1)
-        left, axes = np.linalg.eigh(np.eye(overlap.shape[1]) - overlap @ overlap.mT)
-        gain = np.where(left > SINGLE_PRECISION, left, np.inf) ** -0.5
-        return moved, (gain[..., None] * axes.mT).astype(np.float32)
+            strongest = largest_t(design, residuals, self._orders(design))
+        return np.abs(fit.estimates.smaller_t) * (1 - ROUNDING), strongest
 
-    def _largest_square(self, design: Design, values: Floats) -> Floats:
-        """Each draw's largest squared length along the tested directions."""
-        moved, correction = self._draws(design)
-        largest = np.zeros(len(correction), np.float32)
-        for first in range(0, values.shape[-1], FEATURES_AT_ONCE):
-            along = moved @ values[..., first : first + FEATURES_AT_ONCE].astype(np.float32)
-            if len(along) == 1:
-                found = (np.abs(along[0], out=along[0]).max(axis=1) * correction[:, 0, 0]) ** 2
-            else:
-                found = np.square(correction @ along.swapaxes(0, 1)).sum(axis=1).max(axis=1)
-            np.maximum(largest, found, out=largest)
-        return largest.astype(float)
-
-    def _score_test(self, design: Design, residuals: Floats) -> tuple[Floats, Floats]:
-        """The sign-flip score test. For complete pairs, it is the paired t-test's exactly."""
+    def _score_test(self, fit: Fit) -> tuple[Floats, Floats]:
+        """For complete pairs, this is exactly the paired t-test with flipped signs."""
+        design, residuals = fit.design, unit_residuals(fit)
         scores = np.array(
             [design.cluster_sums(w[:, None] * residuals) for w in design.directions.T]
         )
-        scores /= np.sqrt(np.einsum("sgf,sgf->f", scores, scores))
-        observed = np.square(scores.sum(axis=1)).sum(axis=0)
-        return observed * (1 - SINGLE_PRECISION), self._largest_square(design, scores)
+        lengths = np.sqrt(np.einsum("sgf,sgf->f", scores, scores))
+        lengths[lengths == 0] = np.inf
+        observed = np.square(scores.sum(axis=1) / lengths).sum(axis=0) * (1 - ROUNDING)
+        residuals /= lengths
+        return observed, _largest(lambda run: self._flips.explained(design, run), residuals)
 
-    def _smallest_p(self, design: Design, residuals: Floats) -> Floats:
-        explained = self._largest_square(design, residuals / np.linalg.norm(residuals, axis=0))
-        count = design.tested.shape[1]
-        return betainc(design.residual_df / 2, count / 2, np.maximum(1 - explained, 0))
+    def _smith_test(self, fit: Fit) -> tuple[Floats, Floats]:
+        """The observed robust p is compared with classical ones, which errs on the safe side."""
+        design, (moved, correction) = fit.design, self._permuted(fit.design)
+        shares = _largest(
+            lambda run: explained_squares(moved @ run, correction), unit_residuals(fit)
+        )
+        smallest_p = betainc(design.residual_df / 2, len(moved) / 2, np.maximum(1 - shares, 0))
+        return -fit.estimates.p * (1 + 10 * ROUNDING), -smallest_p
+
+
+def _largest(statistics: Callable[[Floats], Floats], residuals: Floats) -> Floats:
+    """Each draw's largest value. ``statistics`` turns some columns into draws × columns."""
+    firsts = range(0, residuals.shape[1], FEATURES_AT_ONCE)
+    runs = (residuals[:, first : first + FEATURES_AT_ONCE] for first in firsts)
+    return np.max([statistics(run).max(axis=1) for run in runs], axis=0).astype(float)
 
 
 def familywise_p(
@@ -139,18 +178,20 @@ def familywise_p(
     """Each feature's max-T p-value within its family: scans × features, indexed by scan."""
     null = MaxT(contrast, permutations, rng)
     observed, p = np.full((2, features.shape[1]), np.nan)
-    for fit in comparisons.fits(contrast, contrast.rows.of_scans(features)):
+    fits = list(comparisons.fits(contrast, contrast.rows.of_scans(features)))
+    for fit in fits:
         observed[fit.columns], p[fit.columns] = null.add(fit), fit.estimates.p
+    null.finish(lambda: fits)
     names = features.columns.rename("feature")
     return pd.Series(null.p_values(observed, p), names, name="p_familywise")
 
 
 def within_sites(keys: Floats, sites: Ints) -> Ints:
     """Permutations × subjects: the subjects of each site in the order of their random keys."""
-    orders = np.empty(keys.shape, np.intp)
+    orders = np.empty(keys.shape, np.int32)
     for site in np.unique(sites):
         members = np.flatnonzero(sites == site)
-        orders[:, members] = members[keys[:, members].argsort(axis=1)]
+        orders[:, members] = members[keys.take(members, axis=1).argsort(axis=1)]
     return orders
 
 
@@ -159,19 +200,21 @@ def largest_t(design: Design, residuals: Floats, orders: Ints) -> Floats:
 
     The error is that of ``regress``, written in sums so that no permutation needs its residuals.
     """
-    weights = design.cr2_weights[:, 0] ** 2
-    weighted = design.basis * weights[:, None]
-    columns, weighted_basis = np.hstack([design.basis, weighted]), design.basis.T @ weighted
-    squared = residuals**2
-    total, largest = squared.sum(axis=0), np.empty(len(orders))
+    dtype = np.float32 if design.residual_df >= LARGE_STUDY else np.float64
+    weights = design.cr2_weights[:, :1] ** 2
+    columns = np.hstack([design.basis, design.basis * weights]).astype(dtype)
+    weighted_basis, weights = design.basis.T @ (design.basis * weights), weights.astype(dtype)
+    residuals = (residuals / np.linalg.norm(residuals, axis=0)).astype(dtype)
+    squared, largest = residuals**2, np.empty(len(orders))
     for first in range(0, len(orders), PERMUTATIONS_AT_ONCE):
-        # Moving the model's rows comes to the same, and there are fewer of them than features.
+        # Moving the model's rows comes to the same, and it has fewer columns than the features.
         chunk = orders[first : first + PERMUTATIONS_AT_ONCE]
-        fitted, weighted_fit = np.split(columns[chunk].mT @ residuals, 2, axis=1)
-        classical = (total - (fitted**2).sum(axis=1)) / design.residual_df
+        products = columns.take(chunk.T, axis=0).reshape(len(columns), -1).T @ residuals
+        fitted, weighted_fit = products.reshape(len(chunk), 2, -1, squared.shape[1]).swapaxes(0, 1)
+        classical = (1 - (fitted**2).sum(axis=1)) / design.residual_df
         explained = fitted * (2 * weighted_fit - weighted_basis @ fitted)
-        robust = weights[chunk] @ squared - explained.sum(axis=1)
-        variance = np.where(classical > 1e-11 * total / len(squared), classical, np.nan)
+        robust = weights.take(chunk) @ squared - explained.sum(axis=1)
+        variance = np.where(classical > EXACT_FIT / len(squared), classical, np.nan)
         t = np.abs(fitted[:, -1]) / np.sqrt(np.maximum(variance, robust))
         largest[first : first + PERMUTATIONS_AT_ONCE] = np.fmax.reduce(t, axis=1, initial=0)
     return largest

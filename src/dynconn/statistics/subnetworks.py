@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import fdtri, stdtr
 
 from dynconn.numerics.arrays import Bools, Floats, Ints
-from dynconn.numerics.compiled import kernel
+from dynconn.numerics.compiled import inner_kernel, kernel
 from dynconn.statistics.comparisons import Fit
 from dynconn.statistics.flips import SignFlips, error_df, share_reaching
 
@@ -41,6 +41,18 @@ class Subnetworks:
         self.passes[cells] = explained[0] > limits[0]
         _join(explained, limits, *self.nodes[:, cells], self.parents, self.sizes)
 
+    def links(self) -> Ints:
+        """All that was added, in short: the rows are draws, two nodes, and the edges they stand for."""
+        is_root = self.parents == np.arange(self.parents.shape[1])
+        draws, nodes = used = np.nonzero(~is_root | (self.sizes > 0))
+        edges = self.sizes[used] * is_root[used]
+        return np.array([draws, self.parents[used], nodes, edges], np.int32)
+
+    def merge(self, links: Ints, passing: Ints) -> None:
+        """Take in another block of edges: its ``links``, and its cells that passed the threshold."""
+        self.passes[passing] = True
+        _merge(links, self.parents, self.sizes)
+
     def result(self) -> tuple[Ints, Floats]:
         """Each cell's subnetwork, numbered from the largest, and its p; 0 and NaN outside any."""
         roots = self.parents[0]
@@ -58,19 +70,31 @@ class Subnetworks:
 def _join(
     explained: Floats, limits: Floats, first: Ints, second: Ints, parents: Ints, sizes: Ints
 ) -> None:
-    """Union–find in every draw. A root's size is the number of edges in its subnetwork."""
     for draw in range(len(explained)):
         values, limit, parent, size = explained[draw], limits[draw], parents[draw], sizes[draw]
         for cell in range(len(values)):
             if values[cell] > limit:
-                one, other = _root(parent, first[cell]), _root(parent, second[cell])
-                if one != other:
-                    parent[other] = one
-                    size[one] += size[other]
-                size[one] += 1
+                _connect(parent, size, first[cell], second[cell], 1)
 
 
 @kernel
+def _merge(links: Ints, parents: Ints, sizes: Ints) -> None:
+    for link in range(links.shape[1]):
+        draw, first, second, edges = links[:, link]
+        _connect(parents[draw], sizes[draw], first, second, edges)
+
+
+@inner_kernel
+def _connect(parent: Ints, size: Ints, first: int, second: int, edges: int) -> None:
+    """One step of union–find. A root's size is the number of edges in its subnetwork."""
+    one, other = _root(parent, first), _root(parent, second)
+    if one != other:
+        parent[other] = one
+        size[one] += size[other]
+    size[one] += edges
+
+
+@inner_kernel
 def _root(parent: Ints, node: int) -> int:
     while parent[node] != node:
         parent[node] = parent[parent[node]]

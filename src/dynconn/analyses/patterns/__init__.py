@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 
+from dynconn.analyses.patterns.blocks import block_jobs
 from dynconn.analyses.patterns.settings import PatternsSettings
 from dynconn.core.contract import Analysis, Method, by_name
 from dynconn.core.deferred import deferred_imports
+from dynconn.core.registry import is_plugin
 from dynconn.core.steps import FEATURES, ROSTER, SCANS, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
     from dynconn.analyses.features.export import gather_features
-    from dynconn.analyses.patterns.edges import check_edges, compare_edges, compare_tangent_edges
+    from dynconn.analyses.patterns.edges import (
+        check_edges,
+        compare_edges,
+        compare_tangent_edges,
+        examine_edges,
+    )
     from dynconn.analyses.patterns.figures import pattern_places, subnetworks
     from dynconn.analyses.patterns.report import methods_text, section
     from dynconn.analyses.patterns.steps import combine_patterns
@@ -21,18 +28,37 @@ TABLES = (
 
 
 def _edge_tests(method: Analysis) -> Iterator[Step]:
-    name = method.name
-    if isinstance(method, Method) and method.cells:
+    if not (isinstance(method, Method) and method.cells):
+        return
+    name, blocks = method.name, f"work/{method.name}/edge_blocks/{{batch}}.zip"
+    reads = (*SCANS, ROSTER, *[model_of(name)] * bool(method.fit), courses_of(name))
+    # A plugin's `edge_maps` may differ from the edges that it publishes.
+    is_stored = f"{name}/edges.npy" in method.tables and not is_plugin(method)
+    if is_stored:
+        reads = (SELECTION, ROSTER, f"{name}/edges.npy")
+    can_be_split = is_stored or method.maps_are_by_edge
+    if can_be_split:
         yield Step(
-            name=f"compare_edges_{name}",
-            about="Test the edges of the method's maps: one by one, by subnetwork and as a whole.",
-            run=compare_edges,
-            reads=(*SCANS, ROSTER, *[model_of(name)] * bool(method.fit), courses_of(name)),
-            writes=(f"statistics/{method.cells}.tsv.gz", f"work/{name}/edge_tests/maps.zip"),
-            when=lambda run: name in run.settings.tested_methods,
-            memory=lambda size: 1000 + method.fit_memory(size),
-            minutes=lambda size: 20 + 0.2 * size.input_mb,
+            name=f"examine_edges_{name}",
+            about="In a large cohort, test one block of the edges of the method's maps.",
+            run=examine_edges,
+            reads=reads,
+            writes=(blocks,),
+            when=lambda run: name in run.settings.tested_methods and block_jobs(run.scan_count),
+            batches=lambda run: block_jobs(run.scan_count),
+            memory=lambda size: 3000,
+            minutes=lambda size: 20 + 0.002 * size.input_mb,
         )
+    yield Step(
+        name=f"compare_edges_{name}",
+        about="Test the edges of the method's maps: one by one, by subnetwork and as a whole.",
+        run=compare_edges,
+        reads=(*reads, *[blocks] * can_be_split),
+        writes=(f"statistics/{method.cells}.tsv.gz", f"work/{name}/edge_tests/maps.zip"),
+        when=lambda run: name in run.settings.tested_methods,
+        memory=lambda size: 1000 + method.fit_memory(size),
+        minutes=lambda size: 20 + 0.2 * size.input_mb,
+    )
 
 
 ANALYSIS = Analysis(

@@ -1,18 +1,31 @@
 """The steps that test a method's maps. They leave what ``combine_patterns`` needs under work/."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
+from dynconn.analyses.patterns.blocks import block_of
 from dynconn.analyses.patterns.settings import PatternsSettings
 from dynconn.core.job import Job
+from dynconn.core.scans.loading import ScanSeries
+from dynconn.core.storage.edge_array import read_edges
 from dynconn.methods.steps import courses_of, fitted_model
 from dynconn.numerics import tangent
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.cells import EdgeOptions, EdgeTests, cell_table, compare_cells, count_cells
+from dynconn.statistics.cells import (
+    EdgeOptions,
+    EdgeTests,
+    Maps,
+    cell_tables,
+    combine_blocks,
+    compare_cells,
+    count_cells,
+    examine_block,
+)
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.edges import chosen_edges
 
@@ -30,22 +43,62 @@ def check_edges(job: Job) -> None:
     job.results.write_metadata("work/patterns/chosen_edges", len(edges_of(job)[0]))
 
 
+def examine_edges(job: Job) -> None:
+    """A large cohort's jobs each test one block of the edges."""
+    options, found = _options(job), {}
+    is_own = np.zeros((len(job.selection.regions),) * 2, bool)
+    for one, other in block_of(job.batch, len(is_own)):
+        is_own[np.ix_(one, other)] = True
+    if len(edges := np.flatnonzero(is_own[tuple(options.ends)])):
+        comparisons = Comparisons(job.roster, job.settings, job.analysis)
+        maps = _maps(job, set(comparisons.roster.index), options.ends[:, edges])
+        found[job.batch] = examine_block(comparisons, maps, options, edges)
+    job.results.write_batch(f"{job.analysis}/edge_blocks", job.batch, found.items())
+
+
 def compare_edges(job: Job) -> None:
-    method, results, settings = job.method, job.results, job.settings
-    model, edge_maps = fitted_model(results, method), method.edge_maps
-    assert edge_maps
-    comparisons, (chosen, ends) = Comparisons(job.roster, settings, method.name), edges_of(job)
-    names = set(comparisons.roster.index)
-    scans = zip(job.scans(names), courses_of(results, method.name, names), strict=True)
-    maps = (
-        (scan.name, edge_maps(scan, courses, model, settings)[:, chosen])
-        for scan, (_, courses) in scans
-    )
-    found = _compare(job, comparisons, maps, f"{method.name}/edge_tests")
-    table = cell_table(found, job.selection.regions, ends)
+    results, options = job.results, _options(job)
+    comparisons = Comparisons(job.roster, job.settings, job.analysis)
+    if blocks := [block for _, block in results.batches(f"{job.analysis}/edge_blocks")]:
+        found = combine_blocks(comparisons, blocks, options)
+    else:
+        maps = _maps(job, set(comparisons.roster.index), options.ends)
+        found = compare_cells(comparisons, maps, options)
+    _keep(job, f"{job.analysis}/edge_tests", found)
+    tables = cell_tables(found, job.selection.regions, options.ends)
     results.write_table(
-        f"statistics/{method.cells}", table, compressed=True, counts=count_cells(found)
+        f"statistics/{job.method.cells}", tables, compressed=True, counts=count_cells(found)
     )
+
+
+def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
+    """These scans' maps at the edges between ``ends``, with no more read or computed than needed."""
+    method, results, regions = job.method, job.results, np.arange(len(job.selection.regions))
+    if results.has(f"{method.name}/edges.npy"):
+        places = _edge_places(ends, regions)
+        rows = read_edges(results, method.name, slice(places[0], places[-1] + 1))
+        places -= places[0]
+        stored = zip(job.selection.scans, rows, strict=True)
+        yield from ((name, row.take(places)[None]) for name, row in stored if name in names)
+        return
+    assert method.edge_maps
+    used = np.unique(ends) if method.maps_are_by_edge else regions
+    model, places = fitted_model(results, method), _edge_places(ends, used)
+    scans = zip(job.scans(names), courses_of(results, method.name, names), strict=True)
+    for scan, (name, courses) in scans:
+        part = scan if len(used) == len(regions) else _with_regions(scan, used)
+        yield name, method.edge_maps(part, courses, model, job.settings).take(places, axis=1)
+
+
+def _with_regions(scan: ScanSeries, used: Ints) -> ScanSeries:
+    domains, regions = ([names[n] for n in used] for names in (scan.domains, scan.regions))
+    return replace(scan, values=scan.values.take(used, axis=1), domains=domains, regions=regions)
+
+
+def _edge_places(ends: Ints, regions: Ints) -> Ints:
+    """Where these edges stand in the upper triangle of a matrix of only these regions."""
+    first, second = np.searchsorted(regions, ends)
+    return np.asarray(first * (2 * len(regions) - first - 3) // 2 + second - 1)
 
 
 def compare_tangent_edges(job: Job) -> None:
@@ -62,28 +115,22 @@ def compare_tangent_edges(job: Job) -> None:
         for name, covariance in covariances(set(names)):
             yield name, tangent.tangent_edges(covariance, whitening)[None]
 
-    _compare(job, comparisons, maps(), "static/tangent_tests", only_pattern=True)
+    options = replace(_options(job), only_pattern=True)
+    _keep(job, "static/tangent_tests", compare_cells(comparisons, maps(), options))
 
 
-def _compare(
-    job: Job,
-    comparisons: Comparisons,
-    maps: Iterable[tuple[str, Floats]],
-    stage: str,
-    only_pattern: bool = False,
-) -> dict[str, EdgeTests]:
-    settings = job.settings
-    options = EdgeOptions(
+def _options(job: Job) -> EdgeOptions:
+    return EdgeOptions(
         ends=edges_of(job)[1],
-        permutations=settings.statistics.permutations,
-        threshold=settings.of(PatternsSettings).subnetwork_threshold,
-        seed=settings.seed,
+        permutations=job.settings.statistics.permutations,
+        threshold=job.settings.of(PatternsSettings).subnetwork_threshold,
+        seed=job.settings.seed,
         folder=job.results.scratch,
-        only_pattern=only_pattern,
     )
-    found = compare_cells(comparisons, maps, options)
+
+
+def _keep(job: Job, stage: str, found: dict[str, EdgeTests]) -> None:
     job.results.write_batch(stage, "maps", ((name, _kept(each)) for name, each in found.items()))
-    return found
 
 
 def _kept(tests: EdgeTests) -> dict[str, Any]:

@@ -29,10 +29,12 @@ def write_edges(results: Results, method: str, scans: Iterable[tuple[str, Floats
             file.write(np.asarray(edges, SINGLE).tobytes())
 
 
-def read_edges(results: Results, method: str) -> Iterator[Floats]:
-    """Each row of ``<method>/edges.npy`` in turn."""
+def read_edges(results: Results, method: str, span: slice = slice(None)) -> Iterator[Floats]:
+    """Each row of ``<method>/edges.npy`` in turn, or only a ``span`` of its edges."""
     with results.open(f"{method}/edges.npy") as file:
         npy.read_magic(file)
         (scans, edges), _, dtype = npy.read_array_header_1_0(file)
-        for _ in range(scans):
-            yield np.frombuffer(file.read(edges * dtype.itemsize), dtype)
+        start, (first, stop, _) = file.tell(), span.indices(edges)
+        for row in range(scans):
+            file.seek(start + (row * edges + first) * dtype.itemsize)
+            yield np.frombuffer(file.read((stop - first) * dtype.itemsize), dtype)
