@@ -12,8 +12,9 @@ from small_designs import DESIGNS
 
 from dynconn.statistics import edges
 from dynconn.statistics.cells import EdgeOptions, compare_cells
-from dynconn.statistics.flips import SignFlips, error_df
+from dynconn.statistics.flips import SignFlips, error_df, null_residuals, unit_residuals
 from dynconn.statistics.patterns import PatternTest, pattern_flips, pattern_p, pattern_q
+from dynconn.statistics.signed_sums import signed_sums, table_places
 from dynconn.statistics.subnetworks import Subnetworks
 
 
@@ -21,6 +22,40 @@ def fit_of(study, features):
     contrast = study.contrasts[-1]
     (fit,) = study.fits(contrast, contrast.rows.of_scans(features))
     return fit, SignFlips(contrast, 199, np.random.default_rng(0))
+
+
+def t_maps(flips, fit):
+    """Draws × features: the size of the ordinary t, or the root of F."""
+    shares = flips.explained(fit.design, unit_residuals(fit)) * flips.gains(fit)[:, None]
+    ratios = shares / np.maximum(1 - shares, 1e-5)
+    return np.sqrt(ratios * error_df(fit.design) / fit.design.tested.shape[1])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(("units", "columns"), [(1, 1), (5, 16), (48, 33), (101, 7)])
+def test_signed_sums_are_the_matrix_product(units, columns, dtype):
+    rng = np.random.default_rng(units)
+    signs, sizes = rng.choice([-1, 1], (70, units)), rng.integers(0, 4, units) + (units == 1)
+    weights, values = rng.normal(size=sizes.sum()), rng.normal(size=(sizes.sum(), columns))
+    bounds = np.r_[0, sizes.cumsum()]
+    found = signed_sums(table_places(signs), bounds, weights, values.astype(dtype))
+    expected = (signs.repeat(sizes, axis=1) * weights) @ values
+    assert found == pytest.approx(expected, abs=500 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_each_draw_explains_what_its_flipped_regressors_do_in_least_squares(design):
+    roster, statistics, shared_by = DESIGNS[design]
+    fit, flips = fit_of(study_of(roster, **statistics), noise(roster, 3, 0, shared_by))
+    model, residuals = fit.design, null_residuals(fit)
+    units = np.searchsorted(flips.units, model.contrast.clusters)
+    covariance = (residuals @ residuals.T) * (units[:, None] == units)
+    found = flips.explained(model, residuals), flips.expected(model, covariance @ model.basis)
+    for signs, explained, expected in zip(flips.signs[:20, units], *found, strict=False):
+        flipped = signs[:, None] * model.directions
+        basis = linalg.orth(flipped - model.nuisance @ (model.nuisance.T @ flipped))
+        assert explained == pytest.approx(np.square(basis.T @ residuals).sum(axis=0))
+        assert expected == pytest.approx(np.trace(basis.T @ covariance @ basis))
 
 
 def test_each_draw_is_the_t_test_of_the_flipped_regressor():
@@ -31,9 +66,9 @@ def test_each_draw_is_the_t_test_of_the_flipped_regressor():
     tested = smf.ols("x ~ age + site", table).fit().resid
     plain = np.flatnonzero(flips.gains(fit) == 1)[:3]
     assert plain[0] == 0 and len(plain) == 3
-    for signs, found in zip(flips.signs[plain], flips.t_maps(fit)[plain], strict=True):
+    for signs, found in zip(flips.signs[plain], t_maps(flips, fit)[plain], strict=True):
         fitted = smf.ols("f2 ~ age + site + x", table.assign(x=tested * signs)).fit()
-        assert found[2] == pytest.approx(fitted.tvalues["x"], abs=1e-4)
+        assert found[2] == pytest.approx(abs(fitted.tvalues["x"]), abs=1e-4)
 
 
 def test_with_pairs_each_draw_is_the_paired_t_test_of_flipped_differences():
@@ -42,7 +77,7 @@ def test_with_pairs_each_draw_is_the_paired_t_test_of_flipped_differences():
     fit, flips = fit_of(study_of(roster, variable="visit", covariates=[]), features)
     differences = features.to_numpy()[9:] - features.to_numpy()[:9]
     expected = stats.ttest_1samp(flips.signs[..., None] * differences, 0, axis=1).statistic
-    assert flips.t_maps(fit) == pytest.approx(expected, abs=1e-4)
+    assert t_maps(flips, fit) == pytest.approx(np.abs(expected), abs=1e-4)
 
 
 def pattern_of(study, features):
@@ -147,7 +182,7 @@ def test_subnetworks_are_the_components_of_each_draws_maps(design):
         labels = connected_components(squareform(np.abs(t) > limit))[1][np.triu_indices(10, 1)[0]]
         return np.bincount(labels, np.abs(t) > limit)[labels] * (np.abs(t) > limit)
 
-    t = pattern_flips(study.contrasts[-1], 1000, 0).t_maps(fit).reshape(-1, 45)
+    t = t_maps(pattern_flips(study.contrasts[-1], 1000, 0), fit).reshape(-1, 45)
     every = np.array([sizes(each) for each in t]).reshape(-1, 90)
     p = (every.max(axis=1)[:, None] >= every[0]).mean(axis=0)
     expected = np.where(every[0] > 0, p, np.nan)

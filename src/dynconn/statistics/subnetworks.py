@@ -42,14 +42,14 @@ class Subnetworks:
         _join(explained, limits, *self.nodes[:, cells], self.parents, self.sizes)
 
     def links(self) -> Ints:
-        """All that was added, in short: the rows are draws, two nodes, and the edges they stand for."""
+        """The subnetworks so far. Each column is a draw, two joined nodes and a count of edges."""
         is_root = self.parents == np.arange(self.parents.shape[1])
         draws, nodes = used = np.nonzero(~is_root | (self.sizes > 0))
         edges = self.sizes[used] * is_root[used]
         return np.array([draws, self.parents[used], nodes, edges], np.int32)
 
     def merge(self, links: Ints, passing: Ints) -> None:
-        """Take in another block of edges: its ``links``, and its cells that passed the threshold."""
+        """Take in a block of edges: its ``links``, and its cells that passed the threshold."""
         self.passes[passing] = True
         _merge(links, self.parents, self.sizes)
 

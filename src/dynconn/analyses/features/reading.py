@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from dynconn.analyses.features import TABLE
 from dynconn.cohort.inputs.numeric_tables import read_features
-from dynconn.cohort.inputs.values import heading_key, listing
+from dynconn.cohort.inputs.values import heading_key
 from dynconn.core.job import Job
-from dynconn.errors import InputError
+from dynconn.errors import InputError, listing
 
 #: Numbers under these headings are labels, and no features.
 LABELS = ("subject", "subjectid", "participantid", "session", "site", "group", "sex")

@@ -34,7 +34,7 @@ def block_of(job: str, regions: int) -> list[tuple[range, range]]:
     one, other = (
         range(n * regions // groups, (n + 1) * regions // groups) for n in (first, second)
     )
-    # The edges within a group go to the job that pairs it with the next, or the last with the first.
+    # The edges within a group go to its job with the next group, or for the last with the first.
     within = [(one, one)] * (second == first + 1) + [(other, other)] * (
         second - first == groups - 1
     )

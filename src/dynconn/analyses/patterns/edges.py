@@ -15,6 +15,7 @@ from dynconn.core.storage.edge_array import read_edges
 from dynconn.methods.steps import courses_of, fitted_model
 from dynconn.numerics import tangent
 from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.connectivity.windows import present_frames
 from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.cells import (
     EdgeOptions,
@@ -72,7 +73,7 @@ def compare_edges(job: Job) -> None:
 
 
 def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
-    """These scans' maps at the edges between ``ends``, with no more read or computed than needed."""
+    """These scans' maps at only these edges. It reads and computes no more than they need."""
     method, results, regions = job.method, job.results, np.arange(len(job.selection.regions))
     if results.has(f"{method.name}/edges.npy"):
         places = _edge_places(ends, regions)
@@ -92,7 +93,9 @@ def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
 
 def _with_regions(scan: ScanSeries, used: Ints) -> ScanSeries:
     domains, regions = ([names[n] for n in used] for names in (scan.domains, scan.regions))
-    return replace(scan, values=scan.values.take(used, axis=1), domains=domains, regions=regions)
+    values = scan.values.take(used, axis=1)
+    values[~present_frames(scan.values)] = np.nan
+    return replace(scan, values=values, domains=domains, regions=regions)
 
 
 def _edge_places(ends: Ints, regions: Ints) -> Ints:

@@ -13,7 +13,7 @@ from dynconn.analyses.patterns.settings import PatternsSettings
 from dynconn.analyses.patterns.subnetworks import notable_edges, subnetwork_table, surviving
 from dynconn.core.features import Features, features_in
 from dynconn.core.job import Job
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 from dynconn.numerics.arrays import Floats
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.patterns import (
@@ -36,12 +36,7 @@ def combine_patterns(job: Job) -> None:
     for method, own in job.progress(_by_method(job, families).items(), "methods"):
         for name, table in (*_patterns(job, method, own, edges), *_subnetworks(job, method, edges)):
             parts[name] += [table] * (not table.empty)
-    tables = {
-        name: pd.concat(parts[name] or [pd.DataFrame()], ignore_index=True)
-        .reindex(columns=described_columns(name))
-        .sort_values("contrast", kind="stable")
-        for name in TABLES
-    }
+    tables = {n: as_described(n, parts[n]).sort_values("contrast", kind="stable") for n in TABLES}
     has_primary = any(each.is_primary for each in families)
     tests = tables["statistics/patterns"]
     for _, rows in tests.groupby("contrast"):
@@ -65,7 +60,7 @@ def combine_patterns(job: Job) -> None:
 
 
 def _by_method(job: Job, families: list[Features]) -> dict[str, list[Features]]:
-    """The tables of features in each pattern. An analysis that builds on a method adds to its."""
+    """Each method's families of features, with those of the analyses that build on it."""
     settings = job.settings
     found: dict[str, list[Features]] = {name: [] for name in settings.tested_methods}
     found |= {"features": []} if settings.features else {}
