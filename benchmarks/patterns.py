@@ -17,7 +17,7 @@ from dynconn.numerics import tangent
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics.cells import EdgeOptions, compare_cells
 from dynconn.statistics.comparisons import Comparisons
-from dynconn.statistics.flips import SignFlips
+from dynconn.statistics.flips import SignFlips, scaled_residuals
 from dynconn.statistics.patterns import PatternTest, pattern_p, pattern_q
 from dynconn.statistics.regression import fdr
 from dynconn.statistics.subnetworks import Subnetworks
@@ -59,7 +59,7 @@ def family_tests(comparisons, contrast, flips, values, is_map=False):
     subnetworks = Subnetworks(ENDS, 1, flips, THRESHOLD)
     for fit in comparisons.fits(contrast, values):
         p[fit.columns] = fit.estimates.p
-        for run, explained in pattern.add_in_runs(fit):
+        for run, explained in pattern.add_in_runs(fit, *scaled_residuals(fit)):
             if is_map:
                 subnetworks.add(fit, fit.columns[run], explained)
     return pattern.result(), p, np.nanmin([1, *subnetworks.result()[1]]) if is_map else np.nan

@@ -12,7 +12,13 @@ from small_designs import DESIGNS
 
 from dynconn.statistics import edges
 from dynconn.statistics.cells import EdgeOptions, compare_cells
-from dynconn.statistics.flips import SignFlips, error_df, null_residuals, unit_residuals
+from dynconn.statistics.flips import (
+    SignFlips,
+    error_df,
+    null_residuals,
+    scaled_residuals,
+    unit_residuals,
+)
 from dynconn.statistics.patterns import PatternTest, pattern_flips, pattern_p, pattern_q
 from dynconn.statistics.signed_sums import signed_sums, table_places
 from dynconn.statistics.subnetworks import Subnetworks
@@ -128,7 +134,7 @@ def test_a_noisier_group_is_not_taken_for_a_different_one(patients, controls):
         fit, flips = fit_of(study, noise(roster, 1225, seed).mul(spread, axis=0))
         pattern = PatternTest(flips, share_units=True)
         subnetworks = Subnetworks(np.array(np.triu_indices(50, 1)), 1, flips, 3.0)
-        for run, explained in pattern.add_in_runs(fit):
+        for run, explained in pattern.add_in_runs(fit, *scaled_residuals(fit)):
             subnetworks.add(fit, fit.columns[run], explained)
         p.append([pattern_p([pattern.result()]), np.nanmin([1, *subnetworks.result()[1]])])
     assert np.mean(np.array(p) <= 0.05, axis=0).max() < 0.12 and np.mean(p, axis=0).min() > 0.38

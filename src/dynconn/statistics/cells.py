@@ -17,6 +17,7 @@ from dynconn.numerics.seeding import random_stream
 from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons, Fit, result_columns
 from dynconn.statistics.contrasts import Contrast
+from dynconn.statistics.flips import scaled_residuals
 from dynconn.statistics.patterns import Pattern, PatternTest, pattern_flips
 from dynconn.statistics.permutation import MaxT
 from dynconn.statistics.regression import fdr
@@ -28,7 +29,7 @@ CELL_COLUMNS = (
 )  # fmt: skip
 COUNTS = ("n", "n_scans", "n_paired")
 #: The maps are in single precision, so further digits would only make the table larger.
-DIGITS = 7
+DIGITS = 6
 #: More maps than this wait in a temporary file.
 BYTES_IN_MEMORY = 64 * 2**20
 SCANS_AT_ONCE = 32
@@ -139,11 +140,12 @@ def _examine(
         for fit in fits:
             own = first + fit.columns
             found["t"][own], found["p"][own] = fit.estimates.t, fit.estimates.p
-            for run, explained in pattern.add_in_runs(fit):
+            unit, squares = scaled_residuals(fit)
+            for run, explained in pattern.add_in_runs(fit, unit, squares):
                 if null.draws:
                     subnetworks.add(fit, cells[own[run]], explained)
             if null.draws:
-                found["observed"][own] = null.add(fit)
+                found["observed"][own] = null.add(fit, unit)
     null.finish(lambda: (fit for *_, fits in runs() for fit in fits))
     return {
         "maps": spool.maps,

@@ -12,7 +12,8 @@ import numpy as np
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.statistics.comparisons import Fit
 from dynconn.statistics.contrasts import Contrast
-from dynconn.statistics.design import FULL_LEVERAGE, Design, residualise
+from dynconn.statistics.design import FULL_LEVERAGE, Design
+from dynconn.statistics.regression import remove_fit
 from dynconn.statistics.signed_sums import signed_sums, table_places
 
 #: If the covariates leave less than this of a flipped regressor, the draw tests nothing.
@@ -80,7 +81,7 @@ class SignFlips(Signs):
         """
         if fit.design not in self._gains:
             noise = Noise(fit.design)
-            noise.add(null_residuals(fit))
+            noise.add(*scaled_residuals(fit))
             variances = noise.expected(self)
             gains = np.maximum(variances[0] / np.where(variances > 0, variances, np.inf), 1)
             self._gains[fit.design] = gains.astype(np.float32)
@@ -116,11 +117,12 @@ class Noise:
         self.rows = [starts[sizes == size, None] + np.arange(size) for size in np.unique(sizes)]
         self.products = [np.zeros((*rows.shape, rows.shape[1])) for rows in self.rows]
 
-    def add(self, residuals: Floats) -> None:
+    def add(self, residuals: Floats, weights: Floats) -> None:
+        """Each feature's products count with its weight."""
         for rows, products in zip(self.rows, self.products, strict=True):
             is_all = rows.size == len(residuals)
             clusters = residuals.reshape(*rows.shape, -1) if is_all else residuals[rows]
-            products += np.vecdot(clusters[:, :, None], clusters[:, None])
+            products += np.vecdot((clusters * weights)[:, :, None], clusters[:, None])
 
     def expected(self, flips: Signs) -> Floats:
         """For each draw, the sum of squares that it would explain of this noise alone.
@@ -161,21 +163,22 @@ def null_residuals(fit: Fit) -> Floats:
     Within subjects, each subject's own level is taken off first. A feature without a test is 0.
     """
     contrast, values = fit.design.contrast, fit.values - fit.values[0]
-    values = contrast.deviations(values) if contrast.is_within else values
-    residuals = residualise(values, fit.design.nuisance.astype(values.dtype))
+    residuals = contrast.deviations(values) if contrast.is_within else values
+    remove_fit(residuals, fit.design.nuisance)
     residuals[:, np.isnan(fit.estimates.p)] = 0
     return residuals
 
 
 def unit_residuals(fit: Fit) -> Floats:
-    return normalised(null_residuals(fit))[0]
+    return scaled_residuals(fit)[0]
 
 
-def normalised(residuals: Floats) -> tuple[Floats, Floats]:
-    """The columns at unit length in single precision, and the squared lengths that they had."""
+def scaled_residuals(fit: Fit) -> tuple[Floats, Floats]:
+    """``null_residuals`` at unit length in single precision, and the squared lengths they had."""
+    residuals = null_residuals(fit)
     squares = np.einsum("rf,rf->f", residuals, residuals)
-    unit = residuals * np.where(squares > 0, squares, 1) ** -0.5
-    return unit.astype(np.float32, copy=False), squares
+    residuals *= np.where(squares > 0, squares, 1) ** -0.5
+    return residuals.astype(np.float32, copy=False), squares
 
 
 def error_df(design: Design) -> float:

@@ -17,8 +17,7 @@ from dynconn.statistics.flips import (
     Noise,
     SignFlips,
     error_df,
-    normalised,
-    null_residuals,
+    scaled_residuals,
     share_reaching,
 )
 from dynconn.statistics.regression import fdr
@@ -91,13 +90,16 @@ class PatternTest:
         self._noise: Noise | None = None
 
     def add(self, fit: Fit) -> None:
-        for _ in self.add_in_runs(fit):
+        for _ in self.add_in_runs(fit, *scaled_residuals(fit)):
             pass
 
-    def add_in_runs(self, fit: Fit) -> Iterator[tuple[slice, Floats]]:
+    def add_in_runs(
+        self, fit: Fit, unit: Floats, squares: Floats
+    ) -> Iterator[tuple[slice, Floats]]:
         """Take in a fit's features a run at a time, and yield what ``Subnetworks`` needs too.
 
         That is each run, and draws × its features: the share of variance that each draw explains.
+        ``unit`` and ``squares`` are the fit's ``scaled_residuals``.
         """
         design, tested = fit.design, np.count_nonzero(~np.isnan(fit.estimates.p))
         if not tested:
@@ -105,15 +107,12 @@ class PatternTest:
         if self._noise is None or self._noise.design is not design:
             self._add_variances()
             self._noise = Noise(design)
-        residuals = null_residuals(fit)
-        unit, squares = normalised(residuals)
-        self._noise.add(residuals if self.share_units else unit * error_df(design) ** 0.5)
-        if not self.share_units:
-            squares[:] = error_df(design)
+        weights = np.where(self.share_units, squares, error_df(design)).astype(np.float32)
+        self._noise.add(unit, weights)
         for first in range(0, unit.shape[1], FEATURES_AT_ONCE):
             run = slice(first, first + FEATURES_AT_ONCE)
             explained = self.flips.explained(design, unit[:, run])
-            self._effects += explained @ squares[run].astype(np.float32)
+            self._effects += explained @ weights[run]
             yield run, explained
         self.features += int(tested)
         contrast = design.contrast

@@ -53,17 +53,19 @@ class MaxT:
         self.strongest, self._best = np.empty(0), -np.inf
         self._begin_round(draws if at_once else FIRST_ROUND)
 
-    def add(self, fit: Fit) -> Floats:
-        """Take in a fit's features. Returns their observed statistics, for ``p_values``."""
+    def add(self, fit: Fit, unit: Floats | None = None) -> Floats:
+        """Take in a fit's features. Returns their observed statistics, for ``p_values``.
+
+        ``unit`` are the fit's ``unit_residuals``, if the caller has them already.
+        """
         tested = ~np.isnan(fit.estimates.p)
         if not tested.any():
             return np.full(len(tested), np.nan)
         if self.refit:
             observed, strongest = self._refitted(fit, tested)
-        elif self.contrast.is_clustered:
-            observed, strongest = self._score_test(fit)
         else:
-            observed, strongest = self._smith_test(fit)
+            test = self._score_test if self.contrast.is_clustered else self._smith_test
+            observed, strongest = test(fit, unit_residuals(fit) if unit is None else unit)
         this_round = self.strongest[len(self.strongest) - len(strongest) :]
         np.maximum(this_round, strongest, out=this_round)
         self._best = max(self._best, observed[tested].max())
@@ -139,24 +141,22 @@ class MaxT:
             strongest = largest_t(design, residuals, self._orders(design))
         return np.abs(fit.estimates.smaller_t) * (1 - ROUNDING), strongest
 
-    def _score_test(self, fit: Fit) -> tuple[Floats, Floats]:
+    def _score_test(self, fit: Fit, residuals: Floats) -> tuple[Floats, Floats]:
         """For complete pairs, this is exactly the paired t-test with flipped signs."""
-        design, residuals = fit.design, unit_residuals(fit)
+        design = fit.design
         scores = np.array(
             [design.cluster_sums(w[:, None] * residuals) for w in design.directions.T]
         )
         lengths = np.sqrt(np.einsum("sgf,sgf->f", scores, scores))
         lengths[lengths == 0] = np.inf
         observed = np.square(scores.sum(axis=1) / lengths).sum(axis=0) * (1 - ROUNDING)
-        residuals /= lengths
+        residuals = (residuals / lengths).astype(np.float32)
         return observed, _largest(lambda run: self._flips.explained(design, run), residuals)
 
-    def _smith_test(self, fit: Fit) -> tuple[Floats, Floats]:
+    def _smith_test(self, fit: Fit, residuals: Floats) -> tuple[Floats, Floats]:
         """The observed robust p is compared with classical ones, which errs on the safe side."""
         design, (moved, correction) = fit.design, self._permuted(fit.design)
-        shares = _largest(
-            lambda run: explained_squares(moved @ run, correction), unit_residuals(fit)
-        )
+        shares = _largest(lambda run: explained_squares(moved @ run, correction), residuals)
         smallest_p = betainc(design.residual_df / 2, len(moved) / 2, np.maximum(1 - shares, 0))
         return -fit.estimates.p * (1 + 10 * ROUNDING), -smallest_p
 

@@ -11,6 +11,7 @@ from dynconn.statistics.design import Design
 #: Residual variance below this share of the whole is rounding: nothing is left to test against.
 EXACT_FIT = 1e-11
 CONSTANT = 1e-26
+VALUES_IN_CACHE = 2**15
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def regress(
     Parameters
     ----------
     values
-        The design's rows × features, with nothing missing.
+        The design's rows × features, with nothing missing. Single precision is kept for speed.
     robust
         If false, independent subjects get only the classical t-test or F-test.
     resolution
@@ -72,10 +73,9 @@ def regress(
     """
     count = design.tested.shape[1]
     # The intercept absorbs this shift, which keeps a large offset from costing precision.
-    residuals = np.subtract(values, values[0], dtype=np.float64)
-    fitted = design.basis.T @ residuals
-    residuals -= design.basis @ fitted
-    unexplained = np.einsum("rf,rf->f", residuals, residuals)
+    residuals = np.subtract(values, values[0], dtype=np.result_type(values, np.float32))
+    fitted = remove_fit(residuals, design.basis).astype(float)
+    unexplained = np.einsum("rf,rf->f", residuals, residuals).astype(float)
     total = unexplained + np.einsum("cf,cf->f", fitted, fitted)
     rounding = EXACT_FIT * total / len(values) + CONSTANT * values[0] ** 2 + resolution**2
     variance = np.where(unexplained > len(values) * rounding, unexplained, np.nan)
@@ -104,12 +104,22 @@ def regress(
     )
 
 
+def remove_fit(values: Floats, basis: Floats) -> Floats:
+    """Leave only the residuals in ``values``, and return the fit along the orthonormal basis."""
+    basis = basis.astype(values.dtype, copy=False)
+    fitted = basis.T @ values
+    step = 1 + VALUES_IN_CACHE // (1 + values.shape[1])
+    for first in range(0, len(values), step):
+        values[first : first + step] -= basis[first : first + step] @ fitted
+    return fitted
+
+
 def _robust_test(design: Design, along: Floats, residuals: Floats, rounding: Floats) -> _Test:
     """The Wald test of Pustejovsky and Tipton (2018). It overwrites ``residuals``."""
     count, df = len(along), design.degrees_of_freedom
     if count == 1 and not design.contrast.is_clustered:
-        variance = design.cr2_weights[:, 0] ** 2 @ np.square(residuals, out=residuals)
-        covariance = variance[:, None, None]
+        weights = np.square(design.cr2_weights[:, 0], dtype=residuals.dtype)
+        covariance = (weights @ np.square(residuals, out=residuals)).astype(float)[:, None, None]
     else:
         sums = np.array([design.cluster_sums(w[:, None] * residuals) for w in design.cr2_weights.T])
         covariance = np.einsum("sgf,tgf->fst", sums, sums)
