@@ -6,7 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 import dynconn
-from dynconn.analyses.patterns import report
+from dynconn.analyses.patterns import blocks, report
+from dynconn.analyses.patterns import edges as edge_steps
 from dynconn.figures.style import description_of
 
 NAMES = [f"{number:04d}" for number in range(40)]
@@ -67,6 +68,41 @@ def test_only_the_chosen_edges_are_tested_and_an_effect_elsewhere_stays_out(coho
     assert pattern.features == 23 and pattern.q == pattern.p > 0.05
     with pytest.raises(ValueError, match="no included region or domain is called `D`"):
         cohort[0](statistics={"edges": "D"})
+
+
+@pytest.mark.parametrize("scans", [7999, 8000, 20_000, 50_000, 10**6])
+@pytest.mark.parametrize("regions", [53, 84, 200, 360, 1000])
+def test_the_blocks_hold_every_edge_once_or_leave_all_to_one_job(scans, regions):
+    counts = np.zeros((regions, regions), int)
+    for job in blocks.block_jobs(scans):
+        for one, other in blocks.block_of(job, regions):
+            counts[np.ix_(one, other)] += 1
+    is_split = scans >= 8000 and regions >= 84
+    assert (counts[np.triu_indices(regions, 1)] == is_split).all()
+
+
+@pytest.mark.parametrize("edges", [None, ["A × B", "r11"]])
+def test_edges_tested_in_blocks_give_the_results_of_one_job(cohort, edges, monkeypatch):
+    settings = {
+        "analyses": ["static", "states"],
+        "states": {"count": 3, "window_seconds": 30},
+        "statistics": {"edges": edges},
+    }
+    whole = cohort[0](**settings)
+    monkeypatch.setattr(blocks, "SCANS_FOR_A_GROUP", 10)
+    monkeypatch.setattr(blocks, "FEWEST_REGIONS_IN_GROUP", 3)
+    sizes, examine = [], edge_steps.examine_block
+    monkeypatch.setattr(
+        edge_steps, "examine_block", lambda *a: sizes.append(len(a[-1])) or examine(*a)
+    )
+    split = cohort[0](**settings)
+    assert len(sizes) >= 10 and max(sizes) <= 15
+    for name in ("static_cells", "state_cells", "patterns", "subnetworks"):
+        expected, found = (each.table(f"statistics/{name}") for each in (whole, split))
+        # Each block measures the noise that the subnetworks' draws allow for on its own edges.
+        limit = 0.05 if name == "subnetworks" else 0.005
+        pd.testing.assert_frame_equal(found, expected, rtol=1e-3, atol=limit)
+    assert (whole.table("statistics/subnetworks")["p"] < 0.05).any() or edges
 
 
 def test_a_users_table_is_tested_under_the_model_however_its_rows_are_named(cohort, tmp_path):

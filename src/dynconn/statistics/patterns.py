@@ -98,7 +98,7 @@ class PatternTest:
     ) -> Iterator[tuple[slice, Floats]]:
         """Take in a fit's features a run at a time, and yield what ``Subnetworks`` needs too.
 
-        That is each run, and draws × its features: the share of variance that each draw explains.
+        That is each run, and draws × its features: the share of variance that a draw explains.
         ``unit`` and ``squares`` are the fit's ``scaled_residuals``.
         """
         design, tested = fit.design, np.count_nonzero(~np.isnan(fit.estimates.p))
