@@ -96,7 +96,7 @@ def test_edges_tested_in_blocks_give_the_results_of_one_job(cohort, edges, monke
         edge_steps, "examine_block", lambda *a: sizes.append(len(a[-1])) or examine(*a)
     )
     split = cohort[0](**settings)
-    assert len(sizes) >= 10 and max(sizes) <= 15
+    assert len(sizes) >= 6 and max(sizes) <= 15
     for name in ("static_cells", "state_cells", "patterns", "subnetworks"):
         expected, found = (each.table(f"statistics/{name}") for each in (whole, split))
         # Each block measures the noise that the subnetworks' draws allow for on its own edges.

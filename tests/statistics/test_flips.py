@@ -46,7 +46,7 @@ def test_signed_sums_are_the_matrix_product(units, columns, dtype):
     bounds = np.r_[0, sizes.cumsum()]
     found = signed_sums(table_places(signs), bounds, weights, values.astype(dtype))
     expected = (signs.repeat(sizes, axis=1) * weights) @ values
-    assert found == pytest.approx(expected, abs=500 * np.finfo(dtype).eps)
+    assert found == pytest.approx(expected, abs=500 * float(np.finfo(dtype).eps))
 
 
 @pytest.mark.parametrize("design", DESIGNS)

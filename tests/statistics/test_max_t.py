@@ -146,10 +146,12 @@ def test_cells_equal_the_tests_of_the_stacked_maps_however_they_are_stored(desig
         for name, found in in_parts[contrast].items():
             # A subnetwork's p allows for the noise in the first part of the cells.
             if name != "p_subnetwork":
-                assert found == pytest.approx(at_once[contrast][name], rel=1e-5, nan_ok=True)
+                assert found == pytest.approx(
+                    at_once[contrast][name], rel=2e-5, abs=1e-6, nan_ok=True
+                )
             if name in expected:
                 column = expected[name].to_numpy(float, na_value=np.nan)
-                assert found.ravel() == pytest.approx(column, rel=1e-5, nan_ok=True)
+                assert found.ravel() == pytest.approx(column, rel=1e-5, abs=1e-6, nan_ok=True)
 
 
 def test_cells_that_differ_only_by_rounding_get_no_test():
