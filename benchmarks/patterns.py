@@ -41,7 +41,9 @@ def abide(with_parts=False):
     scans = sheet[(sheet["part"] == "whole") | with_parts].set_index("scan")
     values = [series[name] for name in scans.index]
     edges = np.array([np.arctanh(np.corrcoef(each.T)[tuple(ENDS)]) for each in values])
-    covariances = map(tangent.shrunk_covariance, edges, map(tangent.shrinkage, values))
+    covariances = map(
+        tangent.shrunk_covariance, edges, map(tangent.shrinkage, values, np.tanh(edges))
+    )
     return scans.assign(windows_static=list(map(len, values))), edges, np.array(list(covariances))
 
 
@@ -52,11 +54,10 @@ def in_tangent_space(covariances):
 
 def family_tests(comparisons, contrast, flips, values, is_map=False):
     """A family's pattern, each feature's p, and for one map of edges its best subnetwork's p."""
-    pattern, p = (
-        PatternTest(flips, share_units=values.shape[1] == ENDS.shape[1]),
-        np.full(values.shape[1], np.nan),
-    )
+    has_edges = values.shape[1] == ENDS.shape[1]
+    pattern, p = PatternTest(flips, share_units=has_edges), np.full(values.shape[1], np.nan)
     subnetworks = Subnetworks(ENDS, 1, flips, THRESHOLD)
+    values = values.astype(np.float32 if has_edges else float)
     for fit in comparisons.fits(contrast, values):
         p[fit.columns] = fit.estimates.p
         for run, explained in pattern.add_in_runs(fit, *scaled_residuals(fit)):
@@ -66,21 +67,26 @@ def family_tests(comparisons, contrast, flips, values, is_map=False):
 
 
 def drawn_studies(scans, rng):
-    """The same number of people, from a few whole sites or from all 20."""
-    sites = rng.permutation(scans["site"].unique())
-    enough = 1 + scans["site"].value_counts()[sites].cumsum().searchsorted(120)
-    few = scans[scans["site"].isin(sites[:enough])].sample(120, random_state=rng)
-    yield "120 from a few sites", few
-    yield "120 from all sites", scans.sample(120, random_state=rng)
-    shuffled = few.groupby("site")["group"].transform(lambda group: rng.permutation(group))
-    yield "120 from a few sites, groups shuffled", few.assign(group=shuffled)
+    """People from a few whole sites, or from all 20."""
+    for _ in range(DRAWS):
+        sites = rng.permutation(scans["site"].unique())
+        enough = 1 + scans["site"].value_counts()[sites].cumsum().searchsorted(120)
+        few = scans[scans["site"].isin(sites[:enough])].sample(120, random_state=rng)
+        yield "120 from a few sites", few
+        yield "120 from all sites", scans.sample(120, random_state=rng)
+        shuffled = few.groupby("site")["group"].transform(lambda group: rng.permutation(group))
+        yield "120 from a few sites, groups shuffled", few.assign(group=shuffled)
+    for _ in range(DRAWS):
+        yield "60 from all sites", scans.sample(60, random_state=rng)
 
 
 def power():
     scans, edges, covariances = abide()
     rng, rows = np.random.default_rng(0), []
-    for name, drawn in (each for _ in range(DRAWS) for each in drawn_studies(scans, rng)):
+    for name, drawn in drawn_studies(scans, rng):
         comparisons = Comparisons(drawn, Settings(), "static")
+        if not comparisons.contrasts:
+            continue
         (contrast,) = comparisons.contrasts
         own = scans.index.get_indexer(contrast.rows.scans.index)
         given = comparisons, contrast, SignFlips(contrast, FLIPS, rng)
@@ -130,6 +136,7 @@ def false_findings():
     roster, families, _ = measured_controls()
     scans, _, covariances = abide(with_parts=True)
     families["tangent"] = in_tangent_space(covariances[scans.index.get_indexer(roster.index)])
+    families |= {name: families[name].astype(np.float32) for name in ("tangent", "static_cells")}
     rows = []
     for name, make in SCENARIOS.items():
         rng = random_stream(0, name)

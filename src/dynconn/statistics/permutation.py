@@ -10,7 +10,7 @@ from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons, Fit
 from dynconn.statistics.contrasts import Contrast
-from dynconn.statistics.design import Design, residualise
+from dynconn.statistics.design import NEGLIGIBLE, Design, residualise
 from dynconn.statistics.flips import Signs, explained_squares, overlap_correction, unit_residuals
 from dynconn.statistics.regression import EXACT_FIT, fdr
 
@@ -74,7 +74,7 @@ class MaxT:
     def finish(self, fits: Callable[[], Iterable[Fit]]) -> None:
         """``fits`` gives all that were added once more, for each further round."""
         while (made := len(self.strongest)) < self.draws:
-            reached = np.count_nonzero(self.strongest >= self._best)
+            reached = int(np.count_nonzero(self.strongest >= self._best))
             if reached >= self.enough:
                 return
             # Half as many again as it seems to need, so that another round is seldom called for.
@@ -114,13 +114,7 @@ class MaxT:
         return np.searchsorted(self.units, design.contrast.clusters[design.cluster_starts])
 
     def _orders(self, design: Design) -> Ints:
-        shares = np.ascontiguousarray(np.nan_to_num(design.contrast.regressors("site")))
-        # Rows of bytes sort far faster than rows of numbers.
-        sites = np.unique(shares.view(f"V{shares[0].nbytes}")[:, 0], return_inverse=True)[1]
-        is_tested = "site" in self.contrast.columns
-        return within_sites(
-            self._keys.take(self._own_units(design), axis=1), sites * (not is_tested)
-        )
+        return within_sites(self._keys.take(self._own_units(design), axis=1), sites_of(design))
 
     def _permuted(self, design: Design) -> tuple[Floats, Floats]:
         """The permuted regressors as tested × draws × rows, and their ``overlap_correction``."""
@@ -186,6 +180,14 @@ def familywise_p(
     return pd.Series(null.p_values(observed, p), names, name="p_familywise")
 
 
+def sites_of(design: Design) -> Ints:
+    """A code for each row's site. If the site is what is tested, all rows count as one."""
+    shares = np.ascontiguousarray(np.nan_to_num(design.contrast.regressors("site")))
+    # Rows of bytes sort far faster than rows of numbers.
+    sites = np.unique(shares.view(f"V{shares[0].nbytes}")[:, 0], return_inverse=True)[1]
+    return np.zeros_like(sites) if "site" in design.contrast.columns else sites
+
+
 def within_sites(keys: Floats, sites: Ints) -> Ints:
     """Permutations × subjects: the subjects of each site in the order of their random keys."""
     orders = np.empty(keys.shape, np.int32)
@@ -198,12 +200,17 @@ def within_sites(keys: Floats, sites: Ints) -> Ints:
 def largest_t(design: Design, residuals: Floats, orders: Ints) -> Floats:
     """Each permutation's largest |t|, when the residuals of the model without the variable move.
 
-    The error is that of ``regress``, written in sums so that no permutation needs its residuals.
+    ``orders`` must keep each row in its site. The error is that of ``regress``, written in sums so
+    that no permutation needs its residuals.
     """
     dtype = np.float32 if design.residual_df >= LARGE_STUDY else np.float64
+    _, firsts, sites = np.unique(sites_of(design), return_index=True, return_inverse=True)
+    # A regressor that is constant within each site explains nothing of any permutation.
+    varies = np.abs(design.nuisance - design.nuisance[firsts[sites]]).max(axis=0) > NEGLIGIBLE
+    basis = np.hstack([design.nuisance[:, varies], design.directions])
     weights = design.cr2_weights[:, :1] ** 2
-    columns = np.hstack([design.basis, design.basis * weights]).astype(dtype)
-    weighted_basis, weights = design.basis.T @ (design.basis * weights), weights.astype(dtype)
+    columns = np.hstack([basis, basis * weights]).astype(dtype)
+    weighted_basis, weights = basis.T @ (basis * weights), weights.astype(dtype)
     residuals = (residuals / np.linalg.norm(residuals, axis=0)).astype(dtype)
     squared, largest = residuals**2, np.empty(len(orders))
     for first in range(0, len(orders), PERMUTATIONS_AT_ONCE):
@@ -220,7 +227,7 @@ def largest_t(design: Design, residuals: Floats, orders: Ints) -> Floats:
     return largest
 
 
-def largest_flipped_t(design: Design, residuals: Floats, signs: Floats) -> Floats:
+def largest_flipped_t(design: Design, residuals: Floats, signs: Ints) -> Floats:
     """Each draw's largest |t| with CR2 errors, when clusters take ``signs``: draws × clusters."""
     scores = design.cluster_sums(design.cr2_weights * residuals)
     loadings = design.cluster_sums(design.cr2_weights * design.basis)

@@ -38,8 +38,9 @@ class Subnetworks:
         rare = 2 * stdtr(df, -self.threshold)
         squares = count / fdtri(df, count, rare)
         limits = np.float32(squares / (squares + df)) / self.flips.gains(fit)
-        self.passes[cells] = explained[0] > limits[0]
-        _join(explained, limits, *self.nodes[:, cells], self.parents, self.sizes)
+        draws, own = np.divmod(np.flatnonzero(explained > limits[:, None]), len(cells))
+        links = np.array([draws, *self.nodes[:, cells[own]], np.ones_like(own)], np.int32)
+        self.merge(links, cells[own[draws == 0]])
 
     def links(self) -> Ints:
         """The subnetworks so far. Each column is a draw, two joined nodes and a count of edges."""
@@ -49,9 +50,9 @@ class Subnetworks:
         return np.array([draws, self.parents[used], nodes, edges], np.int32)
 
     def merge(self, links: Ints, passing: Ints) -> None:
-        """Take in a block of edges: its ``links``, and its cells that passed the threshold."""
+        """Take in ``links``, and the cells that passed the threshold in the observed data."""
         self.passes[passing] = True
-        _merge(links, self.parents, self.sizes)
+        _join(links, self.parents, self.sizes)
 
     def result(self) -> tuple[Ints, Floats]:
         """Each cell's subnetwork, numbered from the largest, and its p; 0 and NaN outside any."""
@@ -67,36 +68,20 @@ class Subnetworks:
 
 
 @kernel
-def _join(
-    explained: Floats, limits: Floats, first: Ints, second: Ints, parents: Ints, sizes: Ints
-) -> None:
-    for draw in range(len(explained)):
-        values, limit, parent, size = explained[draw], limits[draw], parents[draw], sizes[draw]
-        for cell in range(len(values)):
-            if values[cell] > limit:
-                _connect(parent, size, first[cell], second[cell], 1)
-
-
-@kernel
-def _merge(links: Ints, parents: Ints, sizes: Ints) -> None:
+def _join(links: Ints, parents: Ints, sizes: Ints) -> None:
+    """Union–find in every draw. A root's size is the number of edges in its subnetwork."""
     for link in range(links.shape[1]):
-        draw, first, second, edges = links[:, link]
-        _connect(parents[draw], sizes[draw], first, second, edges)
+        draw = links[0, link]
+        one, other = _root(parents, draw, links[1, link]), _root(parents, draw, links[2, link])
+        if one != other:
+            parents[draw, other] = one
+            sizes[draw, one] += sizes[draw, other]
+        sizes[draw, one] += links[3, link]
 
 
 @inner_kernel
-def _connect(parent: Ints, size: Ints, first: int, second: int, edges: int) -> None:
-    """One step of union–find. A root's size is the number of edges in its subnetwork."""
-    one, other = _root(parent, first), _root(parent, second)
-    if one != other:
-        parent[other] = one
-        size[one] += size[other]
-    size[one] += edges
-
-
-@inner_kernel
-def _root(parent: Ints, node: int) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
+def _root(parents: Ints, draw: int, node: int) -> int:
+    while parents[draw, node] != node:
+        parents[draw, node] = parents[draw, parents[draw, node]]
+        node = parents[draw, node]
     return node
