@@ -87,9 +87,9 @@ ANALYSIS = Analysis(
             name="compare_tangent_edges",
             about="Test the pattern of static connectivity in tangent space.",
             run=compare_tangent_edges,
-            reads=(SELECTION, ROSTER, courses_of("static")),
+            reads=(SELECTION, ROSTER, "work/tangent/edges/{batch}.zip"),
             writes=("work/static/tangent_tests/maps.zip",),
-            # In tangent space every edge takes in a little of all others, chosen or not.
+            # Tangent space mixes all edges, so it cannot test only those of `statistics.edges`.
             when=lambda run: not run.settings.statistics.edges and run.has("static/metrics"),
             memory=lambda size: 2500,
             minutes=lambda size: 20 + 0.02 * size.input_mb,

@@ -1,6 +1,5 @@
 """The steps that test a method's maps. They leave what ``combine_patterns`` needs under work/."""
 
-from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +8,12 @@ from scipy.special import ndtri
 
 from dynconn.analyses.patterns.blocks import block_of
 from dynconn.analyses.patterns.settings import PatternsSettings
+from dynconn.analyses.prediction import TANGENT
 from dynconn.core.job import Job
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.storage.edge_array import read_edges
 from dynconn.methods.steps import courses_of, fitted_model
-from dynconn.numerics import tangent
-from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.arrays import Ints
 from dynconn.numerics.connectivity.windows import present_frames
 from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.cells import (
@@ -30,8 +29,6 @@ from dynconn.statistics.cells import (
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.edges import chosen_edges
 
-#: A larger cohort's tangent space is taken at the mean of this many of its scans.
-SCANS_FOR_THE_MEAN = 2000
 NOTABLE_COLUMNS = ("effect", "t", "q", "subnetwork", "p_subnetwork")
 
 
@@ -106,20 +103,10 @@ def _edge_places(ends: Ints, regions: Ints) -> Ints:
 
 def compare_tangent_edges(job: Job) -> None:
     comparisons = Comparisons(job.roster, job.settings, "static")
-    names = comparisons.roster.index
-
-    def covariances(only: Container[str]) -> Iterator[tuple[str, Floats]]:
-        for name, courses in job.progress(courses_of(job.results, "static", only)):
-            yield name, tangent.shrunk_covariance(courses["edges"], courses["shrinkage"])
-
-    def maps() -> Iterator[tuple[str, Floats]]:
-        some = set(names[:: 1 + (len(names) - 1) // SCANS_FOR_THE_MEAN])
-        whitening = tangent.whitening_matrix(each for _, each in covariances(some))
-        for name, covariance in covariances(set(names)):
-            yield name, tangent.tangent_edges(covariance, whitening)[None]
-
+    stored = job.progress(job.results.batches(TANGENT, set(comparisons.roster.index)))
+    maps = ((name, found["tangent"][None]) for name, found in stored)
     options = replace(_options(job), only_pattern=True)
-    _keep(job, "static/tangent_tests", compare_cells(comparisons, maps(), options))
+    _keep(job, "static/tangent_tests", compare_cells(comparisons, maps, options))
 
 
 def _options(job: Job) -> EdgeOptions:
