@@ -103,8 +103,8 @@ def test_stopping_early_changes_no_significant_p_and_makes_none(design, refit):
         values = contrast.rows.of_scans(noise(roster, 6, seed, shared_by))
         (fit,) = study.fits(contrast, values + size * contrast.tested[:, :1] * np.eye(6)[0])
         early, whole = (
-            permutation.MaxT(contrast, 1000, np.random.default_rng(seed), refit, at_once)
-            for at_once in (False, True)
+            permutation.MaxT(contrast, 1000, np.random.default_rng(seed), refit, may_stop)
+            for may_stop in (True, False)
         )
         observed, no_floor = early.add(fit), np.zeros(6)
         early.finish(lambda fit=fit: [fit])

@@ -124,7 +124,9 @@ def _examine(
     every_edge = options.ends.shape[1]
     cells = (every_edge * np.arange(spool.maps)[:, None] + edges).ravel()
     # Only a block with all the edges knows the strongest, which tells when to stop drawing.
-    null, subnetworks = _corrections(contrast, options, spool.maps, at_once=len(edges) < every_edge)
+    null, subnetworks = _corrections(
+        contrast, options, spool.maps, may_stop=len(edges) == every_edge
+    )
     pattern = PatternTest(subnetworks.flips, share_units=True)
     found = {name: np.full(len(cells), np.nan) for name in (*CELL_COLUMNS, "observed")}
 
@@ -190,14 +192,14 @@ def _combine(
 
 
 def _corrections(
-    contrast: Contrast, options: EdgeOptions, maps: int, at_once: bool = False
+    contrast: Contrast, options: EdgeOptions, maps: int, may_stop: bool = True
 ) -> tuple[MaxT, Subnetworks]:
     """Every block of edges gets the same draws."""
     rng = random_stream(options.seed, "permutations", contrast.name)
     draws = 0 if options.only_pattern else options.permutations
     flips = pattern_flips(contrast, options.permutations, options.seed)
     return (
-        MaxT(contrast, draws, rng, refit=False, at_once=at_once),
+        MaxT(contrast, draws, rng, refit=False, may_stop=may_stop),
         Subnetworks(options.ends, maps, flips, options.threshold),
     )
 

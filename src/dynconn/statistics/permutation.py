@@ -17,6 +17,8 @@ from dynconn.statistics.regression import EXACT_FIT, fdr
 PERMUTATIONS_AT_ONCE = 16
 FEATURES_AT_ONCE = 512
 FIRST_ROUND = 160
+#: Draws × subjects in one round, which bounds the memory.
+KEYS_AT_ONCE = 50_000_000
 #: A p-value that stops early rests on at least this many draws that reach its statistic.
 FEWEST_REACHING = 50
 #: Draws that equal the observed statistic but for rounding count as reaching it.
@@ -35,8 +37,8 @@ class MaxT:
     cluster bootstrap. Without it, all draws cost one matrix product: Smith's procedure, or a score
     test (Winkler et al., 2014, compare the permutations).
 
-    ``add`` makes only a first round of the draws, unless ``at_once``. ``finish`` makes the others,
-    and stops when so many have reached the strongest feature that nothing can be significant.
+    ``add`` makes a first round of the draws, and ``finish`` the others. If it ``may_stop``, it does
+    so when so many draws have reached the strongest feature that nothing can be significant.
     """
 
     def __init__(
@@ -45,13 +47,13 @@ class MaxT:
         draws: int,
         rng: np.random.Generator,
         refit: bool = True,
-        at_once: bool = False,
+        may_stop: bool = True,
     ) -> None:
         self.contrast, self.refit = contrast, refit and contrast.kind != "omnibus"
         self.draws, self.rng, self.units = draws, rng, np.unique(contrast.clusters)
         self.enough = max(int(SIGNIFICANT * (1 + draws)) + 1, FEWEST_REACHING)
-        self.strongest, self._best = np.empty(0), -np.inf
-        self._begin_round(draws if at_once else FIRST_ROUND)
+        self.strongest, self._best = np.empty(0), -np.inf if may_stop else np.inf
+        self._begin_round(FIRST_ROUND if may_stop else draws)
 
     def add(self, fit: Fit, unit: Floats | None = None) -> Floats:
         """Take in a fit's features. Returns their observed statistics, for ``p_values``.
@@ -102,7 +104,7 @@ class MaxT:
         return np.maximum(familywise, p if self.contrast.is_clustered else fdr(p))
 
     def _begin_round(self, until: int) -> None:
-        count = min(until, self.draws) - len(self.strongest)
+        count = min(min(until, self.draws) - len(self.strongest), KEYS_AT_ONCE // len(self.units))
         self.strongest = np.append(self.strongest, np.full(count, -np.inf))
         # Each unit has its own key, so models that lack a few subjects get nearly the same draws.
         self._keys = self.rng.random((count, len(self.units)), np.float32)

@@ -158,6 +158,32 @@ rule check_discrete:
         session.command
 
 
+rule examine_edges_discrete:
+    """In a large cohort, test one block of the edges of the method's maps."""
+    input:
+        session.reads(
+            "examine_edges_discrete",
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            "cohort/roster",
+            "work/discrete/model/model.zip",
+            "work/discrete/courses/{batch}.zip",
+        ),
+    output:
+        *session.writes(
+            "examine_edges_discrete",
+            "work/discrete/edge_blocks/{batch}.zip",
+        ),
+    log:
+        session.log("examine_edges_discrete"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("examine_edges_discrete"),
+    shell:
+        session.command
+
+
 rule compare_edges_discrete:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
@@ -168,6 +194,7 @@ rule compare_edges_discrete:
             "cohort/roster",
             "work/discrete/model/model.zip",
             "work/discrete/courses/{batch}.zip",
+            "work/discrete/edge_blocks/{batch}.zip",
         ),
     output:
         *session.writes(

@@ -98,15 +98,39 @@ rule check_lags:
         session.command
 
 
+rule examine_edges_lags:
+    """In a large cohort, test one block of the edges of the method's maps."""
+    input:
+        session.reads(
+            "examine_edges_lags",
+            "work/cohort/selection.json",
+            "cohort/roster",
+            "lags/edges.npy",
+        ),
+    output:
+        *session.writes(
+            "examine_edges_lags",
+            "work/lags/edge_blocks/{batch}.zip",
+        ),
+    log:
+        session.log("examine_edges_lags"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("examine_edges_lags"),
+    shell:
+        session.command
+
+
 rule compare_edges_lags:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
         session.reads(
             "compare_edges_lags",
             "work/cohort/selection.json",
-            "work/series/{batch}.zip",
             "cohort/roster",
-            "work/lags/courses/{batch}.zip",
+            "lags/edges.npy",
+            "work/lags/edge_blocks/{batch}.zip",
         ),
     output:
         *session.writes(

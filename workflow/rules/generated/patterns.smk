@@ -30,7 +30,7 @@ rule compare_tangent_edges:
             "compare_tangent_edges",
             "work/cohort/selection.json",
             "cohort/roster",
-            "work/static/courses/{batch}.zip",
+            "work/tangent/edges/{batch}.zip",
         ),
     output:
         *session.writes(

@@ -550,6 +550,32 @@ rule check_states:
         session.command
 
 
+rule examine_edges_states:
+    """In a large cohort, test one block of the edges of the method's maps."""
+    input:
+        session.reads(
+            "examine_edges_states",
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            "cohort/roster",
+            "work/states/model/model.zip",
+            "work/states/courses/{batch}.zip",
+        ),
+    output:
+        *session.writes(
+            "examine_edges_states",
+            "work/states/edge_blocks/{batch}.zip",
+        ),
+    log:
+        session.log("examine_edges_states"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("examine_edges_states"),
+    shell:
+        session.command
+
+
 rule compare_edges_states:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
@@ -560,6 +586,7 @@ rule compare_edges_states:
             "cohort/roster",
             "work/states/model/model.zip",
             "work/states/courses/{batch}.zip",
+            "work/states/edge_blocks/{batch}.zip",
         ),
     output:
         *session.writes(

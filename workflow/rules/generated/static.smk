@@ -96,15 +96,39 @@ rule check_static:
         session.command
 
 
+rule examine_edges_static:
+    """In a large cohort, test one block of the edges of the method's maps."""
+    input:
+        session.reads(
+            "examine_edges_static",
+            "work/cohort/selection.json",
+            "cohort/roster",
+            "static/edges.npy",
+        ),
+    output:
+        *session.writes(
+            "examine_edges_static",
+            "work/static/edge_blocks/{batch}.zip",
+        ),
+    log:
+        session.log("examine_edges_static"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("examine_edges_static"),
+    shell:
+        session.command
+
+
 rule compare_edges_static:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
         session.reads(
             "compare_edges_static",
             "work/cohort/selection.json",
-            "work/series/{batch}.zip",
             "cohort/roster",
-            "work/static/courses/{batch}.zip",
+            "static/edges.npy",
+            "work/static/edge_blocks/{batch}.zip",
         ),
     output:
         *session.writes(

@@ -97,15 +97,39 @@ rule check_variability:
         session.command
 
 
+rule examine_edges_variability:
+    """In a large cohort, test one block of the edges of the method's maps."""
+    input:
+        session.reads(
+            "examine_edges_variability",
+            "work/cohort/selection.json",
+            "cohort/roster",
+            "variability/edges.npy",
+        ),
+    output:
+        *session.writes(
+            "examine_edges_variability",
+            "work/variability/edge_blocks/{batch}.zip",
+        ),
+    log:
+        session.log("examine_edges_variability"),
+    conda:
+        session.environment
+    resources:
+        **session.resources("examine_edges_variability"),
+    shell:
+        session.command
+
+
 rule compare_edges_variability:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
         session.reads(
             "compare_edges_variability",
             "work/cohort/selection.json",
-            "work/series/{batch}.zip",
             "cohort/roster",
-            "work/variability/courses/{batch}.zip",
+            "variability/edges.npy",
+            "work/variability/edge_blocks/{batch}.zip",
         ),
     output:
         *session.writes(
