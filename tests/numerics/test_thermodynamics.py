@@ -65,15 +65,16 @@ def test_any_settings_agree_with_the_textbook(seed, regions, window, threshold, 
     assert result.node_energy.sum() == pytest.approx(result.energy.mean())
 
 
-@pytest.mark.parametrize("regions", [6, 12, 60, 240])
-def test_single_precision_keeps_the_temperatures_that_are_missing(regions):
-    """Small graphs often share a spectrum, and rounding must not pass for a change of entropy."""
+@pytest.mark.parametrize(("regions", "alpha"), [(9, 1), (12, 20), (60, 20), (240, 20)])
+def test_single_precision_keeps_the_temperatures_that_are_missing(regions, alpha):
+    """Small graphs often share an eigenvalue, and rounding must not pass for a change."""
     scan = ScanSeries("a", np.random.default_rng(0).standard_normal((150, regions)), 2.0, 0.8)
-    single = transform(replace(scan, precision=np.float32), {}, Settings())
-    double = transform(scan, {}, Settings())
+    settings = Settings(thermodynamics={"alpha": alpha})
+    single = transform(replace(scan, precision=np.float32), {}, settings)
+    double = transform(scan, {}, settings)
     assert single["entropy"] == pytest.approx(double["entropy"], abs=3e-6, rel=0)
     assert single["temperature"] == pytest.approx(double["temperature"], rel=0.02, nan_ok=True)
-    assert regions > 6 or np.isnan(double["temperature"]).any()
+    assert alpha > 1 or np.isnan(double["temperature"]).any()
 
 
 def test_graphs_on_which_lanczos_iteration_fails_are_solved_densely():
