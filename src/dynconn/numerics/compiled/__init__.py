@@ -1,4 +1,4 @@
-"""How inner loops are compiled."""
+"""How inner loops are compiled. All names of Numba's that are not public stand in this module."""
 
 import hashlib
 import sys
@@ -7,8 +7,16 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from numba import njit
+from llvmlite.binding import Linkage
+from numba import config, njit
+from numba.core import cgutils as cgutils
+from numba.core.codegen import CPUCodeLibrary, get_host_cpu_features
 from numba.core.registry import cpu_target
+
+#: The instruction sets that kernels are compiled for, such as ``+avx2``.
+CPU_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+#: The kernels whose machine code ``load_kernels`` has not looked for yet.
+_unloaded: list[Any] = []
 
 
 @cache
@@ -35,14 +43,39 @@ def _compiler(*liberties: str, **options: bool) -> Callable[[Callable[..., Any]]
             return compiler()(function)
         # Numba would watch only the kernel's own file, and miss an edit to a kernel that it calls.
         compiled._cache._cache_file._source_stamp = sorted(_sources_of(function.__module__))
+        _unloaded.append(compiled)
         return compiled
 
     return compile_on_first_use
 
 
-def load_compiler() -> None:
-    """Do now what Numba would do before the first kernel of every process forked from this one."""
-    cpu_target.target_context.refresh()
+def _finalize(library: Any, finalize: Any = CPUCodeLibrary._finalize_final_module) -> Any:
+    """Make each kernel use its own copies of the functions that it calls.
+
+    Numba optimises those anew for each caller, and then runs whichever copy was loaded first. The
+    last digits of a sum would thus depend on which other kernels a process has used before.
+    """
+    functions = [each for each in library._final_module.functions if each.name.startswith("_ZN")]
+    if any(each.name.startswith("_ZN7dynconn") for each in functions):
+        for each in functions:
+            if each.linkage == Linkage.linkonce_odr:
+                each.linkage = Linkage.internal
+    return finalize(library)
+
+
+CPUCodeLibrary._finalize_final_module = _finalize
+
+
+def load_kernels() -> None:
+    """Load the compiler, and what earlier runs compiled for the kernels that are imported."""
+    if _unloaded:
+        cpu_target.target_context.refresh()
+    while _unloaded:
+        compiled = _unloaded.pop()
+        stored, machine = compiled._cache, compiled.targetctx.codegen()
+        for key in stored._cache_file._load_index():
+            if key == stored._index_key(key[0], machine):
+                compiled.compile(key[0])
 
 
 kernel = _compiler("contract")
