@@ -11,7 +11,8 @@ from dynconn.core.settings.model import Settings
 from dynconn.core.settings.section import Section
 from dynconn.core.steps import SELECTION
 from dynconn.core.storage.catalogue import catalogue
-from dynconn.running.pipeline.plan import steps_of
+from dynconn.core.storage.names import figure_files
+from dynconn.running.plan import steps_of
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 SETTINGS_HEAD = """\
@@ -26,16 +27,16 @@ COLUMNS_HEAD = """\
 `#` in a name stands for a number, and `*` for a region. Most tables begin with `scan`.
 [Results](results.md) has the conventions and the other files. `make generated` writes this page.
 """
-RULES = "workflow/rules/generated"
+RULES, WIDTH = "workflow/rules/generated", 100
 RULE_END = """\
     log:
-        session.log({name}),
+        log_of({name}),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources({name}),
+        **resources_of({name}),
     shell:
-        session.command"""
+        RUN_STEP"""
 
 
 def entries(section):
@@ -87,22 +88,35 @@ def column_lines():
             yield f"| `{name}` | {meaning.replace('|', '&#124;')} |"
 
 
+def call_lines(function, arguments):
+    """A call within a directive, laid out as snakefmt would."""
+    whole, together = f"{function}({', '.join(arguments)}),", ", ".join(arguments)
+    if len(whole) <= WIDTH - 8:
+        return [f"        {whole}"]
+    inner = [together] if len(together) <= WIDTH - 12 else [f"{each}," for each in arguments]
+    return [f"        {function}(", *(f"            {line}" for line in inner), "        ),"]
+
+
+def result_arguments(results):
+    """Each result's name. A figure's three files are named together."""
+    figures = [name[len("figures/") : -len(".png")] for name in results if name.endswith(".png")]
+    if figures and list(results) == figure_files(*figures):
+        return [f"*figure_files({json.dumps(name)})" for name in figures]
+    return list(map(json.dumps, results))
+
+
 def rule_lines(analysis):
     yield f"# {analysis.title}. `make generated` writes this from {analysis.package}."
     for step in steps_of(analysis, BUILT_IN):
         name, kind = json.dumps(step.name), "checkpoint" if SELECTION in step.writes else "rule"
-        yield from ("", "", f"{kind} {step.name}:", f'    """{step.about}"""')
-        for directive, call, results in (
-            ("input", "session.reads", step.reads),
-            ("output", "*session.writes", step.writes),
-        ):
-            yield from (f"    {directive}:", f"        {call}(", f"            {name},")
-            yield from (f"            {json.dumps(result)}," for result in results)
-            yield "        ),"
+        yield from ("", "", f"{kind} {step.name}:", f'    """{step.about}"""', "    input:")
+        yield from call_lines("reads", [*result_arguments(step.reads), f"step={name}"])
+        yield "    output:"
+        yield from call_lines("writes", [*result_arguments(step.writes), f"step={name}"])
         yield RULE_END.format(name=name)
     if analysis.tables or analysis.also_builds:
         yield from ("", "", f"rule {analysis.name}:", "    input:")
-        yield f'        session.target("{analysis.name}"),'
+        yield f'        results_of("{analysis.name}"),'
 
 
 def rule_files():

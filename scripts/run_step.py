@@ -1,61 +1,42 @@
 """Run one job of the workflow: ``run_step.py RESULTS LOG``. The log's path names the job.
 
 Each log begins with its job's command; put ``-m pdb`` after ``python`` to replay the job under a
-debugger. Nothing of dynconn is imported until it is known that no server will run the job.
+debugger. Most jobs only pass their arguments on to the run's server. To start in a few
+milliseconds, they are called with ``python -S`` and import next to nothing.
 """
 
-import json
+import _socket
+import gc
 import os
-import socket
 import sys
 
-#: Under a debugger, an error must not be caught nor the prompt sent to the log.
-IS_REPLAY = sys.gettrace() is not None or "bdb" in sys.modules
 KILLED = 137
 
 
-def run(command: list[str]) -> int:
-    """Run the job in this process, and return its exit code."""
-    import shlex
-    from pathlib import Path
-
-    from dynconn.running.pipeline.folder import Folder
-    from dynconn.running.pipeline.jobs import logged, run_job
-
-    _, results, log = command
-    folder = Folder(results)
-    job = folder.job_logged_in(Path(log))
-    if IS_REPLAY:
-        run_job(folder, job)
-        return 0
-    try:
-        with logged(Path(log), shlex.join([sys.executable, *command])):
-            run_job(folder, job)
-    except (Exception, KeyboardInterrupt, SystemExit):
-        return 1
-    return 0
+def ask_server() -> None:
+    """If the run has a server, have it do the job, and exit with the job's code."""
+    connection = _socket.socket(_socket.AF_UNIX)
+    address = os.environ.get("DYNCONN_SERVER")
+    if address and connection.connect_ex(f"\0{address}") == 0:
+        connection.sendall(ascii([*sys.argv, os.environ.get("TMPDIR", "")]).encode() + b"\n")
+        sys.exit((connection.recv(1) or [KILLED])[0])
 
 
-def ask_server(command: list[str]) -> int | None:
-    """Have the run's server do the job. Returns its exit code, or None if there is no server."""
-    with socket.socket(socket.AF_UNIX) as connection:
-        try:
-            connection.connect("\0" + os.environ["DYNCONN_SERVER"])
-        except (KeyError, OSError):
-            return None
-        socket.send_fds(connection, [b"\n"], [0, 1, 2])
-        request = {"arguments": command, "folder": os.getcwd(), "environment": dict(os.environ)}  # noqa: PTH109
-        connection.sendall(json.dumps(request).encode() + b"\n")
-        return (connection.recv(1) or [KILLED])[0]
+if sys.flags.no_site:
+    ask_server()
+    os.execv(sys.executable, [sys.executable, *sys.argv])
+elif sys.argv[1] == "--serve":
+    # All that the server loads stays, so looking for garbage would be wasted time.
+    gc.disable()
+    from socket import socket
 
+    from dynconn.running.pipeline.serving import serve
 
-if sys.argv[1] == "--serve":
-    from dynconn.running.pipeline.serving import forked_jobs
-
-    for arguments, asker in forked_jobs(int(sys.argv[2])):
-        asker.sendall(bytes([run(arguments)]))
-    # All is on disk, and taking the libraries apart would cost as much as a small job.
+    serve(socket(fileno=int(sys.argv[2])))
+    # Taking the libraries apart would cost as much as several small jobs.
     os._exit(0)
+else:
+    is_replay = sys.gettrace() is not None or "bdb" in sys.modules
+    from dynconn.running.pipeline.jobs import main
 
-code = None if IS_REPLAY else ask_server(sys.argv)
-sys.exit(run(sys.argv) if code is None else code)
+    sys.exit(main(sys.argv, is_replay))

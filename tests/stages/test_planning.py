@@ -21,9 +21,8 @@ from dynconn.errors import InputError
 from dynconn.running.pipeline.batches import assign_batches
 from dynconn.running.pipeline.folder import Folder
 from dynconn.running.pipeline.locations import ROOT
-from dynconn.running.pipeline.plan import steps_of
-from dynconn.running.pipeline.safety import lock
-from dynconn.running.pipeline.session import plan_run
+from dynconn.running.pipeline.safety import lock, plan_run
+from dynconn.running.plan import steps_of
 
 
 def test_every_faulty_setting_is_listed_with_a_remedy():
@@ -153,7 +152,7 @@ def test_a_file_system_without_locks_is_no_obstacle(monkeypatch, tmp_path, code)
 
 def test_planning_imports_no_numpy(data):
     code = (
-        "import sys; from dynconn.running.pipeline import session;"
+        "import sys; from dynconn.running import session;"
         "session.plan_run({'scans': sys.argv[1]}, []); print('numpy' in sys.modules)"
     )
     found = subprocess.check_output([sys.executable, "-c", code, data / "abide" / "scans.tsv"])

@@ -6,9 +6,11 @@ import sys
 import zipfile
 from pathlib import Path
 
+import yaml
 from runs import DYNCONN
 
 from dynconn.running.cli import keep_caches_writable, main, targets_first, with_bundled_profile
+from dynconn.running.engine import Command
 from dynconn.running.pipeline.locations import ROOT
 
 SMALL = "simulation={scans_per_group: 2}"
@@ -75,6 +77,19 @@ def test_a_local_folder_of_logs_is_not_taken_for_the_slurm_profile(tmp_path, mon
     assert with_bundled_profile(["--workflow-profile=slurm"]) == bundled
     (tmp_path / "slurm" / "config.yaml").touch()
     assert with_bundled_profile(["--workflow-profile", "slurm"])[1] == "slurm"
+
+
+def test_a_sites_limit_on_the_pace_of_jobs_survives_the_workflows_profile(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "config.yaml").write_text("max-jobs-per-timespan: 3/1m")
+    for profile in ("default", "slurm"):
+        own = yaml.safe_load((ROOT / "profiles" / profile / "config.yaml").read_text())
+        assert not [key for key in own if key.startswith("max-jobs")]
+    arguments = ["--snakefile", str(ROOT / "Snakefile"), "--profile", str(tmp_path / "site")]
+    options = Command(arguments)._options
+    assert options.scheduler == "greedy", "The workflow's own profile applies too."
+    limit = options.max_jobs_per_timespan
+    assert (limit.max_jobs, limit.timespan) == (3, 60)
 
 
 def test_windows_is_sent_to_wsl(monkeypatch, capsys):

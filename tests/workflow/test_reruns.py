@@ -1,6 +1,7 @@
 """What a change reruns, and what never changes a result."""
 
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -37,6 +38,20 @@ def test_cores_and_batches_do_not_change_a_byte(finished, tmp_path):
     other = new_project(tmp_path, scans_per_job=100)
     other.run(*TARGETS, cores=1)
     assert other.all_tables() == finished.all_tables()
+
+
+def test_a_job_gives_the_same_bytes_without_the_server_and_its_loaded_kernels(project):
+    shutil.rmtree(courses := project.results / "work/states/courses")
+    project.run("states")
+    for batch in courses.iterdir():
+        served, log = (
+            batch.read_bytes(),
+            project.results / f"logs/transform_states/{batch.stem}.log",
+        )
+        batch.unlink()
+        command = shlex.split(log.read_text().splitlines()[0])
+        subprocess.run(command, cwd=project.folder, check=True)
+        assert batch.read_bytes() == served
 
 
 def test_a_new_lag_recomputes_no_spectrum(project):

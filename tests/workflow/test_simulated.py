@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 import textbook
 from browser import read_report
+from PIL import Image
 from runs import Project
 
 import dynconn
 from dynconn.cohort.simulation.series import state_members
-from dynconn.figures.style import notice_text
 
 ANALYSES = ["thermodynamics", "events", "states", "synthetic", "sensitivity", "prediction"]
 
@@ -81,7 +81,7 @@ def test_every_table_is_described_and_every_figure_is_there_for_print(demo):
         described = json.loads(table.with_suffix(".json").read_text(encoding="utf-8"))
         assert list(described["columns"]) == table.read_text().partition("\n")[0].split("\t")
     figures = list(demo.results.glob("figures/*.png"))
-    figures = [png for png in figures if not notice_text(png.read_bytes())]
+    figures = [png for png in figures if "Comment" not in Image.open(png).info]
     assert all(png.with_suffix(".pdf").stat().st_size > 5000 for png in figures)
     page = (demo.results / "report.html").read_text(encoding="utf-8")
     assert page.count("<figure ") == len(figures) > 20

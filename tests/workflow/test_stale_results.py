@@ -202,6 +202,28 @@ def test_a_job_that_outlives_snakemake_overwrites_nothing(project):
     assert len(template) == sidecar["settings"]["states"]["count"] == 4
 
 
+def test_a_run_that_is_hung_up_on_leaves_no_socket_and_no_server(project, tmp_path):
+    project.config["states"] = SMALL_STATES | {"restarts": 150}
+    (log := project.results / "logs" / "fit_states.log").unlink()
+    (temporary := tmp_path / "tmp").mkdir()
+    run = subprocess.Popen(
+        project.command("states"),
+        cwd=project.folder,
+        env=os.environ | {"TMPDIR": str(temporary)},
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    )
+    while not log.exists():
+        assert run.poll() is None
+        time.sleep(0.01)
+    run.send_signal(signal.SIGHUP)
+    # The server and its jobs share the run's output, which therefore ends only when they all have.
+    run.communicate(timeout=120)
+    assert run.returncode == -signal.SIGHUP
+    assert [path for path in tmp_path.rglob("*") if path.is_socket()] == []
+
+
 def test_a_job_can_be_replayed_under_a_debugger(project):
     log = project.results / "logs" / "measure_states.log"
     python, *arguments = shlex.split(log.read_text().splitlines()[0])

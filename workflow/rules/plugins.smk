@@ -2,30 +2,29 @@
 
 
 for step, method in session.plan.steps.values():
-    if session.is_plugin(method):
+    if method in session.plugins:
 
         rule:
             name:
                 step.name
             input:
-                session.reads(step.name, *step.reads),
+                reads(*step.reads, step=step.name),
             output:
-                *session.writes(step.name, *step.writes),
+                writes(*step.writes, step=step.name),
             log:
-                session.log(step.name),
+                log_of(step.name),
             conda:
-                session.environment
+                ENVIRONMENT
             resources:
-                **session.resources(step.name),
+                **resources_of(step.name),
             shell:
-                session.command
+                RUN_STEP
 
 
-for name in session.plan.settings.declared:
-    if session.is_plugin(session.plan.settings.declared[name]):
+for method in session.plugins:
 
-        rule:
-            name:
-                name
-            input:
-                session.target(name),
+    rule:
+        name:
+            method.name
+        input:
+            results_of(method.name),

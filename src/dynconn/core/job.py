@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dynconn.core.contract import Method
-from dynconn.core.registry import METHODS
 from dynconn.core.scans.loading import ScanSeries, load_scans, read_selection
 from dynconn.core.scans.selection import Selection
 from dynconn.core.settings.model import Settings
@@ -43,7 +42,7 @@ class Job:
 
     @property
     def method(self) -> Method:
-        return METHODS[self.analysis]
+        return self.settings.method(self.analysis)
 
     @cached_property
     def selection(self) -> Selection:

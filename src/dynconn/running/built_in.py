@@ -1,7 +1,6 @@
 """The analyses that come with the package, in the order in which they are reported."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from dynconn.core.registry import register
 
@@ -38,5 +37,4 @@ FOLDERS = (
 
 def register_built_in() -> None:
     for folder in FOLDERS:
-        if find_spec(name := f"dynconn.{folder}") and hasattr(import_module(name), "ANALYSIS"):
-            register(import_module(name).ANALYSIS, is_built_in=True)
+        register(import_module(f"dynconn.{folder}").ANALYSIS, is_built_in=True)

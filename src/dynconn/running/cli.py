@@ -1,6 +1,7 @@
 """The ``dynconn`` command: the workflow, from any folder."""
 
 import argparse
+import gc
 import os
 import re
 import shutil
@@ -68,6 +69,8 @@ def run(arguments: list[str]) -> int:
     config = ["--configfile", local[0]] if local and not has_own_config else []
     workflow = ["--snakefile", str(ROOT / "Snakefile")]
     keep_caches_writable()
+    # Nearly all that Snakemake makes lives to the end, so it is seldom worth looking for garbage.
+    gc.set_threshold(200_000)
     try:
         from dynconn.running.terminal.run import run_workflow  # Snakemake is slow to import.
 

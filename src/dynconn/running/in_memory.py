@@ -27,8 +27,8 @@ from dynconn.core.study import Study
 from dynconn.errors import InputError
 from dynconn.running.pipeline.digests import FileDigests
 from dynconn.running.pipeline.execution import JobResults
-from dynconn.running.pipeline.plan import JobId, Plan
-from dynconn.running.pipeline.records import Present, Record
+from dynconn.running.pipeline.records import Record, Task
+from dynconn.running.plan import JobId, Plan
 
 #: A job's record, and the content of each file that it wrote.
 Outcome = tuple[Record, Mapping[str, Any]]
@@ -148,10 +148,10 @@ class _Run:
     def _needed(self) -> dict[JobId, set[JobId]]:
         """Each job that has yet to run, and those that must run before it."""
         plan, before = self.plan, dict[JobId, set[JobId]]()
-        waiting = list(plan.inputs(JobId("write_report"), [RESULTS]).values())
+        waiting = list(plan.inputs(JobId("write_report"), (RESULTS,)).values())
         while waiting:
             if (job := waiting.pop()) not in before:
-                needs = plan.inputs(job) | plan.waits_for(job)
+                needs = {**plan.inputs(job), **plan.waits_for(job)}
                 before[job] = {writer for path, writer in needs.items() if path not in self.files}
                 waiting += before[job]
         return before
@@ -183,9 +183,9 @@ def _run_in_fork(*arguments: Any) -> Outcome:
 
 def _run_job(plan: Plan, job: JobId, inputs: dict[str, bytes], main: Record | None) -> Outcome:
     """A variant's job takes over the main run's results where its setting makes no difference."""
-    results = JobResults(Present(plan, job, "", FileDigests()), inputs, None)
-    if main and results.still_holds(main):
-        return main, {name: inputs[name] for name in main.outputs}
-    # Sums must be taken in one order for the results to equal the workflow's.
-    with threadpool_limits(1):
-        return results.run(), results.written
+    results = JobResults(Task(plan, job, FileDigests()), inputs, None)
+    if not (main and results.take_over(main, inputs)):
+        # Sums must be taken in one order for the results to equal the workflow's.
+        with threadpool_limits(1):
+            results.run()
+    return results.record, results.written

@@ -15,7 +15,6 @@ from dynconn.cohort.simulation.series import simulate_scan
 from dynconn.core.contract import Courses, Method, Model
 from dynconn.core.deferred import DeferredFunction
 from dynconn.core.plugins import load_plugins
-from dynconn.core.registry import measure_of
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.model import Settings
@@ -127,7 +126,7 @@ def _scan_faults(method: Method, scans: list[ScanSeries], settings: Settings) ->
         if (method.splits_courses or method.over_time) and "window" not in courses:
             yield "`transform` should return `window`, the first frame of each row of values."
         found = _summary(method, courses, model, settings)
-        if unknown := [name for name in found if not measure_of(method.summary_family, name)]:
+        if unknown := [name for name in found if not method.summary_family.measure(name)]:
             yield f"`summarise` gives `{unknown[0]}`, which its summary family does not declare."
         if lacking := [n for n in method.measures if n not in found and not {"#", "*"} & {*n}]:
             yield f"`summarise` does not give `{lacking[0]}`, which its summary family declares."

@@ -4,62 +4,51 @@
 rule fit_caps:
     """Fit the model to the cohort, or take it from an earlier run."""
     input:
-        session.reads(
-            "fit_caps",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="fit_caps"),
     output:
-        *session.writes(
-            "fit_caps",
-            "work/caps/model/model.zip",
-        ),
+        writes("work/caps/model/model.zip", step="fit_caps"),
     log:
-        session.log("fit_caps"),
+        log_of("fit_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_caps"),
+        **resources_of("fit_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_caps:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_caps",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/caps/model/model.zip",
+            step="transform_caps",
         ),
     output:
-        *session.writes(
-            "transform_caps",
-            "work/caps/courses/{batch}.zip",
-        ),
+        writes("work/caps/courses/{batch}.zip", step="transform_caps"),
     log:
-        session.log("transform_caps"),
+        log_of("transform_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_caps"),
+        **resources_of("transform_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_caps:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_caps",
+        reads(
             "work/cohort/selection.json",
             "work/caps/model/model.zip",
             "work/caps/courses/{batch}.zip",
+            step="measure_caps",
         ),
     output:
-        *session.writes(
-            "measure_caps",
+        writes(
             "caps/metrics",
             "caps/labels",
             "caps/transitions",
@@ -67,70 +56,64 @@ rule measure_caps:
             "caps/count_curve",
             "caps/model.json",
             "caps/centroids.npy",
+            step="measure_caps",
         ),
     log:
-        session.log("measure_caps"),
+        log_of("measure_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_caps"),
+        **resources_of("measure_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_caps:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_caps",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/caps/model/model.zip",
+            step="transform_surrogates_caps",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_caps",
-            "work/caps/surrogates/{batch}.zip",
-        ),
+        writes("work/caps/surrogates/{batch}.zip", step="transform_surrogates_caps"),
     log:
-        session.log("transform_surrogates_caps"),
+        log_of("transform_surrogates_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_caps"),
+        **resources_of("transform_surrogates_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_caps:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_caps",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/caps/model/model.zip",
+            step="transform_second_surrogates_caps",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_caps",
-            "work/caps/second/surrogates/{batch}.zip",
-        ),
+        writes("work/caps/second/surrogates/{batch}.zip", step="transform_second_surrogates_caps"),
     log:
-        session.log("transform_second_surrogates_caps"),
+        log_of("transform_second_surrogates_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_caps"),
+        **resources_of("transform_second_surrogates_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_caps:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_caps",
+        reads(
             "work/caps/courses/{batch}.zip",
             "work/caps/surrogates/{batch}.zip",
             "caps/metrics",
@@ -140,58 +123,43 @@ rule check_caps:
             "caps/count_curve",
             "caps/model.json",
             "caps/centroids.npy",
+            step="check_caps",
         ),
     output:
-        *session.writes(
-            "check_caps",
-            "caps/checks",
-        ),
+        writes("caps/checks", step="check_caps"),
     log:
-        session.log("check_caps"),
+        log_of("check_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_caps"),
+        **resources_of("check_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_caps:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_caps",
-            "<results>",
-        ),
+        reads("<results>", step="draw_caps"),
     output:
-        *session.writes(
-            "draw_caps",
-            "figures/caps_states.png",
-            "figures/caps_states.pdf",
-            "figures/caps_states",
-            "figures/caps_anatomy.png",
-            "figures/caps_anatomy.pdf",
-            "figures/caps_anatomy",
-            "figures/caps_count.png",
-            "figures/caps_count.pdf",
-            "figures/caps_count",
-            "figures/caps_sequences.png",
-            "figures/caps_sequences.pdf",
-            "figures/caps_sequences",
-            "figures/caps_differences.png",
-            "figures/caps_differences.pdf",
-            "figures/caps_differences",
+        writes(
+            *figure_files("caps_states"),
+            *figure_files("caps_anatomy"),
+            *figure_files("caps_count"),
+            *figure_files("caps_sequences"),
+            *figure_files("caps_differences"),
+            step="draw_caps",
         ),
     log:
-        session.log("draw_caps"),
+        log_of("draw_caps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_caps"),
+        **resources_of("draw_caps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule caps:
     input:
-        session.target("caps"),
+        results_of("caps"),

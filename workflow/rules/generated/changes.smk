@@ -4,168 +4,131 @@
 rule transform_changes:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_changes",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="transform_changes"),
     output:
-        *session.writes(
-            "transform_changes",
-            "work/changes/courses/{batch}.zip",
-        ),
+        writes("work/changes/courses/{batch}.zip", step="transform_changes"),
     log:
-        session.log("transform_changes"),
+        log_of("transform_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_changes"),
+        **resources_of("transform_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_changes:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_changes",
-            "work/cohort/selection.json",
-            "work/changes/courses/{batch}.zip",
+        reads(
+            "work/cohort/selection.json", "work/changes/courses/{batch}.zip", step="measure_changes"
         ),
     output:
-        *session.writes(
-            "measure_changes",
-            "changes/scores",
-            "changes/points",
-            "changes/metrics",
-        ),
+        writes("changes/scores", "changes/points", "changes/metrics", step="measure_changes"),
     log:
-        session.log("measure_changes"),
+        log_of("measure_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_changes"),
+        **resources_of("measure_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule find_seams:
     """Look for change points that scans share because their files join several runs."""
     input:
-        session.reads(
-            "find_seams",
-            "cohort/roster",
-            "changes/points",
-            "changes/metrics",
-        ),
+        reads("cohort/roster", "changes/points", "changes/metrics", step="find_seams"),
     output:
-        *session.writes(
-            "find_seams",
-            "changes/seams",
-        ),
+        writes("changes/seams", step="find_seams"),
     log:
-        session.log("find_seams"),
+        log_of("find_seams"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("find_seams"),
+        **resources_of("find_seams"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_changes:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_changes",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_surrogates_changes",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_changes",
-            "work/changes/surrogates/{batch}.zip",
-        ),
+        writes("work/changes/surrogates/{batch}.zip", step="transform_surrogates_changes"),
     log:
-        session.log("transform_surrogates_changes"),
+        log_of("transform_surrogates_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_changes"),
+        **resources_of("transform_surrogates_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_changes:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_changes",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_second_surrogates_changes",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_changes",
-            "work/changes/second/surrogates/{batch}.zip",
+        writes(
+            "work/changes/second/surrogates/{batch}.zip", step="transform_second_surrogates_changes"
         ),
     log:
-        session.log("transform_second_surrogates_changes"),
+        log_of("transform_second_surrogates_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_changes"),
+        **resources_of("transform_second_surrogates_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_changes:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_changes",
+        reads(
             "work/changes/courses/{batch}.zip",
             "work/changes/surrogates/{batch}.zip",
+            step="check_changes",
         ),
     output:
-        *session.writes(
-            "check_changes",
-            "changes/checks",
-        ),
+        writes("changes/checks", step="check_changes"),
     log:
-        session.log("check_changes"),
+        log_of("check_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_changes"),
+        **resources_of("check_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_changes:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_changes",
-            "<results>",
-        ),
+        reads("<results>", step="draw_changes"),
     output:
-        *session.writes(
-            "draw_changes",
-            "figures/changes.png",
-            "figures/changes.pdf",
-            "figures/changes",
-        ),
+        writes(*figure_files("changes"), step="draw_changes"),
     log:
-        session.log("draw_changes"),
+        log_of("draw_changes"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_changes"),
+        **resources_of("draw_changes"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule changes:
     input:
-        session.target("changes"),
+        results_of("changes"),

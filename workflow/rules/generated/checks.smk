@@ -4,135 +4,115 @@
 rule check_measures:
     """Test the summaries site by site, against confounds and for reliability."""
     input:
-        session.reads(
-            "check_measures",
-            "cohort/roster",
-            "*/checks",
-        ),
+        reads("cohort/roster", "*/checks", step="check_measures"),
     output:
-        *session.writes(
-            "check_measures",
+        writes(
             "statistics/sites",
             "statistics/means",
             "statistics/balance",
             "statistics/confounds",
             "statistics/reliability",
             "statistics/retest",
+            step="check_measures",
         ),
     log:
-        session.log("check_measures"),
+        log_of("check_measures"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_measures"),
+        **resources_of("check_measures"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule plan_for_findings:
     """List the methods that have a finding, and so need further surrogates."""
     input:
-        session.reads(
-            "plan_for_findings",
-            "statistics/tests",
-        ),
+        reads("statistics/tests", step="plan_for_findings"),
     output:
-        *session.writes(
-            "plan_for_findings",
-            "work/further/findings.json",
-        ),
+        writes("work/further/findings.json", step="plan_for_findings"),
     log:
-        session.log("plan_for_findings"),
+        log_of("plan_for_findings"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("plan_for_findings"),
+        **resources_of("plan_for_findings"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_for_findings:
     """Measure further surrogates and signs of artefacts, where there is a finding."""
     input:
-        session.reads(
-            "draw_for_findings",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "<method tables>",
             "work/further/findings.json",
+            step="draw_for_findings",
         ),
     output:
-        *session.writes(
-            "draw_for_findings",
-            "work/further/findings/{batch}.zip",
-        ),
+        writes("work/further/findings/{batch}.zip", step="draw_for_findings"),
     log:
-        session.log("draw_for_findings"),
+        log_of("draw_for_findings"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_for_findings"),
+        **resources_of("draw_for_findings"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule plan_for_close_verdicts:
     """List the methods with a verdict that other surrogates could change."""
     input:
-        session.reads(
-            "plan_for_close_verdicts",
+        reads(
             "cohort/roster",
             "<features>",
             "statistics/tests",
             "*/checks",
             "work/further/findings.json",
             "work/further/findings/{batch}.zip",
+            step="plan_for_close_verdicts",
         ),
     output:
-        *session.writes(
-            "plan_for_close_verdicts",
-            "work/further/close.json",
-        ),
+        writes("work/further/close.json", step="plan_for_close_verdicts"),
     log:
-        session.log("plan_for_close_verdicts"),
+        log_of("plan_for_close_verdicts"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("plan_for_close_verdicts"),
+        **resources_of("plan_for_close_verdicts"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_for_close_verdicts:
     """Measure still more surrogates, where a verdict is close."""
     input:
-        session.reads(
-            "draw_for_close_verdicts",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "<method tables>",
             "work/further/close.json",
+            step="draw_for_close_verdicts",
         ),
     output:
-        *session.writes(
-            "draw_for_close_verdicts",
-            "work/further/close/{batch}.zip",
-        ),
+        writes("work/further/close/{batch}.zip", step="draw_for_close_verdicts"),
     log:
-        session.log("draw_for_close_verdicts"),
+        log_of("draw_for_close_verdicts"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_for_close_verdicts"),
+        **resources_of("draw_for_close_verdicts"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule judge_findings:
     """Give each finding its verdict."""
     input:
-        session.reads(
-            "judge_findings",
+        reads(
             "cohort/roster",
             "<features>",
             "statistics/tests",
@@ -141,24 +121,25 @@ rule judge_findings:
             "work/further/findings/{batch}.zip",
             "work/further/close.json",
             "work/further/close/{batch}.zip",
+            step="judge_findings",
         ),
     output:
-        *session.writes(
-            "judge_findings",
+        writes(
             "statistics/surrogates",
             "statistics/artefacts",
             "statistics/verdicts",
+            step="judge_findings",
         ),
     log:
-        session.log("judge_findings"),
+        log_of("judge_findings"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("judge_findings"),
+        **resources_of("judge_findings"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule checks:
     input:
-        session.target("checks"),
+        results_of("checks"),

@@ -4,251 +4,200 @@
 rule simulate_cohort:
     """Write a simulated cohort, as if it were a user's files."""
     input:
-        session.reads(
-            "simulate_cohort",
-        ),
+        reads(step="simulate_cohort"),
     output:
-        *session.writes(
-            "simulate_cohort",
+        writes(
             "simulated/scans",
             "simulated/change_points",
             "simulated/states.npy",
             "simulated/series/{scan}.npy",
             "simulated/events/{scan}.tsv",
+            step="simulate_cohort",
         ),
     log:
-        session.log("simulate_cohort"),
+        log_of("simulate_cohort"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("simulate_cohort"),
+        **resources_of("simulate_cohort"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule survey_image:
     """Find a scan's brain and, for the group ICA, reduce its frames."""
     input:
-        session.reads(
-            "survey_image",
-        ),
+        reads(step="survey_image"),
     output:
-        *session.writes(
-            "survey_image",
+        writes(
             "work/networks/coverage/{scan}.zip",
             "work/networks/reduced/{scan}.npy",
+            step="survey_image",
         ),
     log:
-        session.log("survey_image"),
+        log_of("survey_image"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("survey_image"),
+        **resources_of("survey_image"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule make_mask:
     """Make one mask for the cohort, from the scans that pass quality control."""
     input:
-        session.reads(
-            "make_mask",
-            "work/networks/coverage/{scan}.zip",
-        ),
+        reads("work/networks/coverage/{scan}.zip", step="make_mask"),
     output:
-        *session.writes(
-            "make_mask",
-            "work/networks/cohort/mask.zip",
-        ),
+        writes("work/networks/cohort/mask.zip", step="make_mask"),
     log:
-        session.log("make_mask"),
+        log_of("make_mask"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("make_mask"),
+        **resources_of("make_mask"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule find_networks:
     """Find the cohort's networks by group ICA, or bring the template onto its grid."""
     input:
-        session.reads(
-            "find_networks",
+        reads(
             "work/networks/cohort/mask.zip",
             "work/networks/coverage/{scan}.zip",
             "work/networks/reduced/{scan}.npy",
+            step="find_networks",
         ),
     output:
-        *session.writes(
-            "find_networks",
+        writes(
             "work/networks/cohort/networks.zip",
             "work/networks/cohort/fit.zip",
             "networks/maps.nii.gz",
             "networks/mask.nii.gz",
             "networks/maps.dscalar.nii",
             "networks/mask.dscalar.nii",
+            step="find_networks",
         ),
     log:
-        session.log("find_networks"),
+        log_of("find_networks"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("find_networks"),
+        **resources_of("find_networks"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule extract_series:
     """Take a scan's regional series from its image, and clean them if they are raw."""
     input:
-        session.reads(
-            "extract_series",
-            "work/networks/cohort/networks.zip",
-        ),
+        reads("work/networks/cohort/networks.zip", step="extract_series"),
     output:
-        *session.writes(
-            "extract_series",
-            "timeseries/{scan}",
-            "work/images/{scan}.zip",
-        ),
+        writes("timeseries/{scan}", "work/images/{scan}.zip", step="extract_series"),
     log:
-        session.log("extract_series"),
+        log_of("extract_series"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("extract_series"),
+        **resources_of("extract_series"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_quality:
     """Check each scan's motion and its mask against the limits."""
     input:
-        session.reads(
-            "check_quality",
-            "work/images/{scan}.zip",
-        ),
+        reads("work/images/{scan}.zip", step="check_quality"),
     output:
-        *session.writes(
-            "check_quality",
-            "cohort/quality",
-        ),
+        writes("cohort/quality", step="check_quality"),
     log:
-        session.log("check_quality"),
+        log_of("check_quality"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_quality"),
+        **resources_of("check_quality"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule describe_networks:
     """Give each network's peak, spectrum, grey matter and best match."""
     input:
-        session.reads(
-            "describe_networks",
+        reads(
             "work/networks/cohort/networks.zip",
             "work/networks/cohort/fit.zip",
             "work/images/{scan}.zip",
             "cohort/quality",
+            step="describe_networks",
         ),
     output:
-        *session.writes(
-            "describe_networks",
-            "networks/labels",
-            "networks/spectra",
-        ),
+        writes("networks/labels", "networks/spectra", step="describe_networks"),
     log:
-        session.log("describe_networks"),
+        log_of("describe_networks"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("describe_networks"),
+        **resources_of("describe_networks"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule read_series:
     """Read each scan's series, and note its missing frames and dead regions."""
     input:
-        session.reads(
-            "read_series",
-            "simulated/series/{scan}.npy",
-            "timeseries/{scan}",
-        ),
+        reads("simulated/series/{scan}.npy", "timeseries/{scan}", step="read_series"),
     output:
-        *session.writes(
-            "read_series",
-            "work/series/{batch}.zip",
-            "work/series/{batch}.json",
-        ),
+        writes("work/series/{batch}.zip", "work/series/{batch}.json", step="read_series"),
     log:
-        session.log("read_series"),
+        log_of("read_series"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("read_series"),
+        **resources_of("read_series"),
     shell:
-        session.command
+        RUN_STEP
 
 
 checkpoint check_cohort:
     """Decide which scans and regions are analysed."""
     input:
-        session.reads(
-            "check_cohort",
-            "work/series/{batch}.json",
-            "cohort/quality",
-            "networks/labels",
-        ),
+        reads("work/series/{batch}.json", "cohort/quality", "networks/labels", step="check_cohort"),
     output:
-        *session.writes(
-            "check_cohort",
+        writes(
             "cohort/scans",
             "cohort/regions",
             "cohort/roster",
             "cohort/table_one",
             "work/cohort/selection.json",
+            step="check_cohort",
         ),
     log:
-        session.log("check_cohort"),
+        log_of("check_cohort"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_cohort"),
+        **resources_of("check_cohort"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_cohort:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_cohort",
-            "<results>",
-        ),
+        reads("<results>", step="draw_cohort"),
     output:
-        *session.writes(
-            "draw_cohort",
-            "figures/cohort.png",
-            "figures/cohort.pdf",
-            "figures/cohort",
-            "figures/quality.png",
-            "figures/quality.pdf",
-            "figures/quality",
-        ),
+        writes(*figure_files("cohort"), *figure_files("quality"), step="draw_cohort"),
     log:
-        session.log("draw_cohort"),
+        log_of("draw_cohort"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_cohort"),
+        **resources_of("draw_cohort"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule cohort:
     input:
-        session.target("cohort"),
+        results_of("cohort"),

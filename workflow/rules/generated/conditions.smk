@@ -4,106 +4,83 @@
 rule read_schedules:
     """Read each scan's events. A fault in them stops the run here."""
     input:
-        session.reads(
-            "read_schedules",
-            "work/cohort/selection.json",
-            "simulated/events/{scan}.tsv",
-        ),
+        reads("work/cohort/selection.json", "simulated/events/{scan}.tsv", step="read_schedules"),
     output:
-        *session.writes(
-            "read_schedules",
-            "conditions/schedule",
-        ),
+        writes("conditions/schedule", step="read_schedules"),
     log:
-        session.log("read_schedules"),
+        log_of("read_schedules"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("read_schedules"),
+        **resources_of("read_schedules"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule evaluate_methods:
     """Decode the conditions from each method's values, and find their boundaries."""
     input:
-        session.reads(
-            "evaluate_methods",
+        reads(
             "conditions/schedule",
             "cohort/roster",
             "work/cohort/selection.json",
             "work/*/model/model.zip",
             "work/*/courses/{batch}.zip",
             "work/*/surrogates/{batch}.zip",
+            step="evaluate_methods",
         ),
     output:
-        *session.writes(
-            "evaluate_methods",
+        writes(
             "conditions/decoding",
             "conditions/boundaries",
             "conditions/summary",
             "conditions/values",
+            step="evaluate_methods",
         ),
     log:
-        session.log("evaluate_methods"),
+        log_of("evaluate_methods"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("evaluate_methods"),
+        **resources_of("evaluate_methods"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_conditions:
     """Test each method's values between the conditions."""
     input:
-        session.reads(
-            "compare_conditions",
-            "conditions/values",
-            "cohort/roster",
-        ),
+        reads("conditions/values", "cohort/roster", step="compare_conditions"),
     output:
-        *session.writes(
-            "compare_conditions",
-            "conditions/tests",
-        ),
+        writes("conditions/tests", step="compare_conditions"),
     log:
-        session.log("compare_conditions"),
+        log_of("compare_conditions"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_conditions"),
+        **resources_of("compare_conditions"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_conditions:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_conditions",
-            "<results>",
-        ),
+        reads("<results>", step="draw_conditions"),
     output:
-        *session.writes(
-            "draw_conditions",
-            "figures/conditions.png",
-            "figures/conditions.pdf",
-            "figures/conditions",
-            "figures/condition_values.png",
-            "figures/condition_values.pdf",
-            "figures/condition_values",
+        writes(
+            *figure_files("conditions"), *figure_files("condition_values"), step="draw_conditions"
         ),
     log:
-        session.log("draw_conditions"),
+        log_of("draw_conditions"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_conditions"),
+        **resources_of("draw_conditions"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule conditions:
     input:
-        session.target("conditions"),
+        results_of("conditions"),

@@ -4,62 +4,51 @@
 rule fit_discrete:
     """Fit the model to the cohort, or take it from an earlier run."""
     input:
-        session.reads(
-            "fit_discrete",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="fit_discrete"),
     output:
-        *session.writes(
-            "fit_discrete",
-            "work/discrete/model/model.zip",
-        ),
+        writes("work/discrete/model/model.zip", step="fit_discrete"),
     log:
-        session.log("fit_discrete"),
+        log_of("fit_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_discrete"),
+        **resources_of("fit_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_discrete:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/discrete/model/model.zip",
+            step="transform_discrete",
         ),
     output:
-        *session.writes(
-            "transform_discrete",
-            "work/discrete/courses/{batch}.zip",
-        ),
+        writes("work/discrete/courses/{batch}.zip", step="transform_discrete"),
     log:
-        session.log("transform_discrete"),
+        log_of("transform_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_discrete"),
+        **resources_of("transform_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_discrete:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/discrete/model/model.zip",
             "work/discrete/courses/{batch}.zip",
+            step="measure_discrete",
         ),
     output:
-        *session.writes(
-            "measure_discrete",
+        writes(
             "states/discrete",
             "states/discrete_labels",
             "states/discrete_transitions",
@@ -68,70 +57,67 @@ rule measure_discrete:
             "states/discrete_model.json",
             "states/discrete_centroids.npy",
             "states/discrete_domains",
+            step="measure_discrete",
         ),
     log:
-        session.log("measure_discrete"),
+        log_of("measure_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_discrete"),
+        **resources_of("measure_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_discrete:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/discrete/model/model.zip",
+            step="transform_surrogates_discrete",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_discrete",
-            "work/discrete/surrogates/{batch}.zip",
-        ),
+        writes("work/discrete/surrogates/{batch}.zip", step="transform_surrogates_discrete"),
     log:
-        session.log("transform_surrogates_discrete"),
+        log_of("transform_surrogates_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_discrete"),
+        **resources_of("transform_surrogates_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_discrete:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/discrete/model/model.zip",
+            step="transform_second_surrogates_discrete",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_discrete",
+        writes(
             "work/discrete/second/surrogates/{batch}.zip",
+            step="transform_second_surrogates_discrete",
         ),
     log:
-        session.log("transform_second_surrogates_discrete"),
+        log_of("transform_second_surrogates_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_discrete"),
+        **resources_of("transform_second_surrogates_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_discrete:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_discrete",
+        reads(
             "work/discrete/courses/{batch}.zip",
             "work/discrete/surrogates/{batch}.zip",
             "states/discrete",
@@ -142,115 +128,95 @@ rule check_discrete:
             "states/discrete_model.json",
             "states/discrete_centroids.npy",
             "states/discrete_domains",
+            step="check_discrete",
         ),
     output:
-        *session.writes(
-            "check_discrete",
-            "discrete/checks",
-        ),
+        writes("discrete/checks", step="check_discrete"),
     log:
-        session.log("check_discrete"),
+        log_of("check_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_discrete"),
+        **resources_of("check_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule examine_edges_discrete:
     """In a large cohort, test one block of the edges of the method's maps."""
     input:
-        session.reads(
-            "examine_edges_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/discrete/model/model.zip",
             "work/discrete/courses/{batch}.zip",
+            step="examine_edges_discrete",
         ),
     output:
-        *session.writes(
-            "examine_edges_discrete",
-            "work/discrete/edge_blocks/{batch}.zip",
-        ),
+        writes("work/discrete/edge_blocks/{batch}.zip", step="examine_edges_discrete"),
     log:
-        session.log("examine_edges_discrete"),
+        log_of("examine_edges_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("examine_edges_discrete"),
+        **resources_of("examine_edges_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_edges_discrete:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
-        session.reads(
-            "compare_edges_discrete",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/discrete/model/model.zip",
             "work/discrete/courses/{batch}.zip",
             "work/discrete/edge_blocks/{batch}.zip",
+            step="compare_edges_discrete",
         ),
     output:
-        *session.writes(
-            "compare_edges_discrete",
+        writes(
             "statistics/discrete_cells.tsv.gz",
             "work/discrete/edge_tests/maps.zip",
+            step="compare_edges_discrete",
         ),
     log:
-        session.log("compare_edges_discrete"),
+        log_of("compare_edges_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_edges_discrete"),
+        **resources_of("compare_edges_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_discrete:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_discrete",
-            "<results>",
-        ),
+        reads("<results>", step="draw_discrete"),
     output:
-        *session.writes(
-            "draw_discrete",
-            "figures/discrete_states.png",
-            "figures/discrete_states.pdf",
-            "figures/discrete_states",
-            "figures/discrete_anatomy.png",
-            "figures/discrete_anatomy.pdf",
-            "figures/discrete_anatomy",
-            "figures/discrete_count.png",
-            "figures/discrete_count.pdf",
-            "figures/discrete_count",
-            "figures/discrete_sequences.png",
-            "figures/discrete_sequences.pdf",
-            "figures/discrete_sequences",
-            "figures/discrete_differences.png",
-            "figures/discrete_differences.pdf",
-            "figures/discrete_differences",
-            "figures/discrete_cells.png",
-            "figures/discrete_cells.pdf",
-            "figures/discrete_cells",
+        writes(
+            *figure_files("discrete_states"),
+            *figure_files("discrete_anatomy"),
+            *figure_files("discrete_count"),
+            *figure_files("discrete_sequences"),
+            *figure_files("discrete_differences"),
+            *figure_files("discrete_cells"),
+            step="draw_discrete",
         ),
     log:
-        session.log("draw_discrete"),
+        log_of("draw_discrete"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_discrete"),
+        **resources_of("draw_discrete"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule discrete:
     input:
-        session.target("discrete"),
+        results_of("discrete"),

@@ -4,101 +4,83 @@
 rule compute_event_baselines:
     """Find each scan's k-means changes, and its scores on shuffled edges."""
     input:
-        session.reads(
-            "compute_event_baselines",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/thermodynamics/surrogates/{batch}.zip",
+            step="compute_event_baselines",
         ),
     output:
-        *session.writes(
-            "compute_event_baselines",
-            "work/events/baselines/{batch}.zip",
-        ),
+        writes("work/events/baselines/{batch}.zip", step="compute_event_baselines"),
     log:
-        session.log("compute_event_baselines"),
+        log_of("compute_event_baselines"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compute_event_baselines"),
+        **resources_of("compute_event_baselines"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule score_events:
     """Score how well each measure finds the events."""
     input:
-        session.reads(
-            "score_events",
+        reads(
             "work/thermodynamics/courses/{batch}.zip",
             "work/events/baselines/{batch}.zip",
+            step="score_events",
         ),
     output:
-        *session.writes(
-            "score_events",
-            "work/events/scores/{batch}.zip",
-        ),
+        writes("work/events/scores/{batch}.zip", step="score_events"),
     log:
-        session.log("score_events"),
+        log_of("score_events"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("score_events"),
+        **resources_of("score_events"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule gather_events:
     """Publish the scans' events and scores, and sum them up."""
     input:
-        session.reads(
-            "gather_events",
-            "cohort/roster",
-            "work/events/scores/{batch}.zip",
-        ),
+        reads("cohort/roster", "work/events/scores/{batch}.zip", step="gather_events"),
     output:
-        *session.writes(
-            "gather_events",
+        writes(
             "events/scores",
             "events/times",
             "events/summary",
             "events/surrogate_tests",
             "events/lag_rules",
+            step="gather_events",
         ),
     log:
-        session.log("gather_events"),
+        log_of("gather_events"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("gather_events"),
+        **resources_of("gather_events"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_events:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_events",
-            "<results>",
-        ),
+        reads("<results>", step="draw_events"),
     output:
-        *session.writes(
-            "draw_events",
-            "figures/event_scores.png",
-            "figures/event_scores.pdf",
-            "figures/event_scores",
-        ),
+        writes(*figure_files("event_scores"), step="draw_events"),
     log:
-        session.log("draw_events"),
+        log_of("draw_events"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_events"),
+        **resources_of("draw_events"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule events:
     input:
-        session.target("events"),
+        results_of("events"),

@@ -4,50 +4,35 @@
 rule read_features:
     """Read your table of features. A mistake in it stops the run here."""
     input:
-        session.reads(
-            "read_features",
-            "cohort/roster",
-            "cohort/scans",
-        ),
+        reads("cohort/roster", "cohort/scans", step="read_features"),
     output:
-        *session.writes(
-            "read_features",
-            "features/values",
-        ),
+        writes("features/values", step="read_features"),
     log:
-        session.log("read_features"),
+        log_of("read_features"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("read_features"),
+        **resources_of("read_features"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_features:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_features",
-            "<results>",
-        ),
+        reads("<results>", step="draw_features"),
     output:
-        *session.writes(
-            "draw_features",
-            "figures/feature_effects.png",
-            "figures/feature_effects.pdf",
-            "figures/feature_effects",
-        ),
+        writes(*figure_files("feature_effects"), step="draw_features"),
     log:
-        session.log("draw_features"),
+        log_of("draw_features"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_features"),
+        **resources_of("draw_features"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule features:
     input:
-        session.target("features"),
+        results_of("features"),

@@ -4,62 +4,51 @@
 rule fit_hmm:
     """Fit the model to the cohort, or take it from an earlier run."""
     input:
-        session.reads(
-            "fit_hmm",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="fit_hmm"),
     output:
-        *session.writes(
-            "fit_hmm",
-            "work/hmm/model/model.zip",
-        ),
+        writes("work/hmm/model/model.zip", step="fit_hmm"),
     log:
-        session.log("fit_hmm"),
+        log_of("fit_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_hmm"),
+        **resources_of("fit_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_hmm:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_hmm",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/hmm/model/model.zip",
+            step="transform_hmm",
         ),
     output:
-        *session.writes(
-            "transform_hmm",
-            "work/hmm/courses/{batch}.zip",
-        ),
+        writes("work/hmm/courses/{batch}.zip", step="transform_hmm"),
     log:
-        session.log("transform_hmm"),
+        log_of("transform_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_hmm"),
+        **resources_of("transform_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_hmm:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_hmm",
+        reads(
             "work/cohort/selection.json",
             "work/hmm/model/model.zip",
             "work/hmm/courses/{batch}.zip",
+            step="measure_hmm",
         ),
     output:
-        *session.writes(
-            "measure_hmm",
+        writes(
             "hmm/metrics",
             "hmm/labels",
             "hmm/transitions",
@@ -67,70 +56,64 @@ rule measure_hmm:
             "hmm/count_curve",
             "hmm/model.json",
             "hmm/model.npz",
+            step="measure_hmm",
         ),
     log:
-        session.log("measure_hmm"),
+        log_of("measure_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_hmm"),
+        **resources_of("measure_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_hmm:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_hmm",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/hmm/model/model.zip",
+            step="transform_surrogates_hmm",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_hmm",
-            "work/hmm/surrogates/{batch}.zip",
-        ),
+        writes("work/hmm/surrogates/{batch}.zip", step="transform_surrogates_hmm"),
     log:
-        session.log("transform_surrogates_hmm"),
+        log_of("transform_surrogates_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_hmm"),
+        **resources_of("transform_surrogates_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_hmm:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_hmm",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/hmm/model/model.zip",
+            step="transform_second_surrogates_hmm",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_hmm",
-            "work/hmm/second/surrogates/{batch}.zip",
-        ),
+        writes("work/hmm/second/surrogates/{batch}.zip", step="transform_second_surrogates_hmm"),
     log:
-        session.log("transform_second_surrogates_hmm"),
+        log_of("transform_second_surrogates_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_hmm"),
+        **resources_of("transform_second_surrogates_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_hmm:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_hmm",
+        reads(
             "work/hmm/courses/{batch}.zip",
             "work/hmm/surrogates/{batch}.zip",
             "hmm/metrics",
@@ -140,61 +123,44 @@ rule check_hmm:
             "hmm/count_curve",
             "hmm/model.json",
             "hmm/model.npz",
+            step="check_hmm",
         ),
     output:
-        *session.writes(
-            "check_hmm",
-            "hmm/checks",
-        ),
+        writes("hmm/checks", step="check_hmm"),
     log:
-        session.log("check_hmm"),
+        log_of("check_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_hmm"),
+        **resources_of("check_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_hmm:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_hmm",
-            "<results>",
-        ),
+        reads("<results>", step="draw_hmm"),
     output:
-        *session.writes(
-            "draw_hmm",
-            "figures/hmm_states.png",
-            "figures/hmm_states.pdf",
-            "figures/hmm_states",
-            "figures/hmm_anatomy.png",
-            "figures/hmm_anatomy.pdf",
-            "figures/hmm_anatomy",
-            "figures/hmm_count.png",
-            "figures/hmm_count.pdf",
-            "figures/hmm_count",
-            "figures/hmm_sequences.png",
-            "figures/hmm_sequences.pdf",
-            "figures/hmm_sequences",
-            "figures/hmm_differences.png",
-            "figures/hmm_differences.pdf",
-            "figures/hmm_differences",
-            "figures/hmm_activity.png",
-            "figures/hmm_activity.pdf",
-            "figures/hmm_activity",
+        writes(
+            *figure_files("hmm_states"),
+            *figure_files("hmm_anatomy"),
+            *figure_files("hmm_count"),
+            *figure_files("hmm_sequences"),
+            *figure_files("hmm_differences"),
+            *figure_files("hmm_activity"),
+            step="draw_hmm",
         ),
     log:
-        session.log("draw_hmm"),
+        log_of("draw_hmm"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_hmm"),
+        **resources_of("draw_hmm"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule hmm:
     input:
-        session.target("hmm"),
+        results_of("hmm"),

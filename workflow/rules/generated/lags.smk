@@ -4,177 +4,144 @@
 rule transform_lags:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_lags",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="transform_lags"),
     output:
-        *session.writes(
-            "transform_lags",
-            "work/lags/courses/{batch}.zip",
-        ),
+        writes("work/lags/courses/{batch}.zip", step="transform_lags"),
     log:
-        session.log("transform_lags"),
+        log_of("transform_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_lags"),
+        **resources_of("transform_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_lags:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_lags",
-            "work/cohort/selection.json",
-            "work/lags/courses/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/lags/courses/{batch}.zip", step="measure_lags"),
     output:
-        *session.writes(
-            "measure_lags",
+        writes(
             "lags/metrics",
             "lags/leads",
             "lags/time_scales",
             "lags/domains",
             "lags/edges.npy",
             "lags/mean.npy",
+            step="measure_lags",
         ),
     log:
-        session.log("measure_lags"),
+        log_of("measure_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_lags"),
+        **resources_of("measure_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_lags:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_lags",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_surrogates_lags",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_lags",
-            "work/lags/surrogates/{batch}.zip",
-        ),
+        writes("work/lags/surrogates/{batch}.zip", step="transform_surrogates_lags"),
     log:
-        session.log("transform_surrogates_lags"),
+        log_of("transform_surrogates_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_lags"),
+        **resources_of("transform_surrogates_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_lags:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_lags",
-            "work/lags/courses/{batch}.zip",
-            "work/lags/surrogates/{batch}.zip",
+        reads(
+            "work/lags/courses/{batch}.zip", "work/lags/surrogates/{batch}.zip", step="check_lags"
         ),
     output:
-        *session.writes(
-            "check_lags",
-            "lags/checks",
-        ),
+        writes("lags/checks", step="check_lags"),
     log:
-        session.log("check_lags"),
+        log_of("check_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_lags"),
+        **resources_of("check_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule examine_edges_lags:
     """In a large cohort, test one block of the edges of the method's maps."""
     input:
-        session.reads(
-            "examine_edges_lags",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "lags/edges.npy",
+            step="examine_edges_lags",
         ),
     output:
-        *session.writes(
-            "examine_edges_lags",
-            "work/lags/edge_blocks/{batch}.zip",
-        ),
+        writes("work/lags/edge_blocks/{batch}.zip", step="examine_edges_lags"),
     log:
-        session.log("examine_edges_lags"),
+        log_of("examine_edges_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("examine_edges_lags"),
+        **resources_of("examine_edges_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_edges_lags:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
-        session.reads(
-            "compare_edges_lags",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "lags/edges.npy",
             "work/lags/edge_blocks/{batch}.zip",
+            step="compare_edges_lags",
         ),
     output:
-        *session.writes(
-            "compare_edges_lags",
+        writes(
             "statistics/lags_cells.tsv.gz",
             "work/lags/edge_tests/maps.zip",
+            step="compare_edges_lags",
         ),
     log:
-        session.log("compare_edges_lags"),
+        log_of("compare_edges_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_edges_lags"),
+        **resources_of("compare_edges_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_lags:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_lags",
-            "<results>",
-        ),
+        reads("<results>", step="draw_lags"),
     output:
-        *session.writes(
-            "draw_lags",
-            "figures/lags.png",
-            "figures/lags.pdf",
-            "figures/lags",
-            "figures/lags_cells.png",
-            "figures/lags_cells.pdf",
-            "figures/lags_cells",
-        ),
+        writes(*figure_files("lags"), *figure_files("lags_cells"), step="draw_lags"),
     log:
-        session.log("draw_lags"),
+        log_of("draw_lags"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_lags"),
+        **resources_of("draw_lags"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule lags:
     input:
-        session.target("lags"),
+        results_of("lags"),

@@ -4,62 +4,51 @@
 rule fit_leida:
     """Fit the model to the cohort, or take it from an earlier run."""
     input:
-        session.reads(
-            "fit_leida",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="fit_leida"),
     output:
-        *session.writes(
-            "fit_leida",
-            "work/leida/model/model.zip",
-        ),
+        writes("work/leida/model/model.zip", step="fit_leida"),
     log:
-        session.log("fit_leida"),
+        log_of("fit_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_leida"),
+        **resources_of("fit_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_leida:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_leida",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/leida/model/model.zip",
+            step="transform_leida",
         ),
     output:
-        *session.writes(
-            "transform_leida",
-            "work/leida/courses/{batch}.zip",
-        ),
+        writes("work/leida/courses/{batch}.zip", step="transform_leida"),
     log:
-        session.log("transform_leida"),
+        log_of("transform_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_leida"),
+        **resources_of("transform_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_leida:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_leida",
+        reads(
             "work/cohort/selection.json",
             "work/leida/model/model.zip",
             "work/leida/courses/{batch}.zip",
+            step="measure_leida",
         ),
     output:
-        *session.writes(
-            "measure_leida",
+        writes(
             "leida/metrics",
             "leida/labels",
             "leida/transitions",
@@ -67,70 +56,66 @@ rule measure_leida:
             "leida/count_curve",
             "leida/model.json",
             "leida/centroids.npy",
+            step="measure_leida",
         ),
     log:
-        session.log("measure_leida"),
+        log_of("measure_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_leida"),
+        **resources_of("measure_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_leida:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_leida",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/leida/model/model.zip",
+            step="transform_surrogates_leida",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_leida",
-            "work/leida/surrogates/{batch}.zip",
-        ),
+        writes("work/leida/surrogates/{batch}.zip", step="transform_surrogates_leida"),
     log:
-        session.log("transform_surrogates_leida"),
+        log_of("transform_surrogates_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_leida"),
+        **resources_of("transform_surrogates_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_leida:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_leida",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/leida/model/model.zip",
+            step="transform_second_surrogates_leida",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_leida",
-            "work/leida/second/surrogates/{batch}.zip",
+        writes(
+            "work/leida/second/surrogates/{batch}.zip", step="transform_second_surrogates_leida"
         ),
     log:
-        session.log("transform_second_surrogates_leida"),
+        log_of("transform_second_surrogates_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_leida"),
+        **resources_of("transform_second_surrogates_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_leida:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_leida",
+        reads(
             "work/leida/courses/{batch}.zip",
             "work/leida/surrogates/{batch}.zip",
             "leida/metrics",
@@ -140,58 +125,43 @@ rule check_leida:
             "leida/count_curve",
             "leida/model.json",
             "leida/centroids.npy",
+            step="check_leida",
         ),
     output:
-        *session.writes(
-            "check_leida",
-            "leida/checks",
-        ),
+        writes("leida/checks", step="check_leida"),
     log:
-        session.log("check_leida"),
+        log_of("check_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_leida"),
+        **resources_of("check_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_leida:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_leida",
-            "<results>",
-        ),
+        reads("<results>", step="draw_leida"),
     output:
-        *session.writes(
-            "draw_leida",
-            "figures/leida_states.png",
-            "figures/leida_states.pdf",
-            "figures/leida_states",
-            "figures/leida_anatomy.png",
-            "figures/leida_anatomy.pdf",
-            "figures/leida_anatomy",
-            "figures/leida_count.png",
-            "figures/leida_count.pdf",
-            "figures/leida_count",
-            "figures/leida_sequences.png",
-            "figures/leida_sequences.pdf",
-            "figures/leida_sequences",
-            "figures/leida_differences.png",
-            "figures/leida_differences.pdf",
-            "figures/leida_differences",
+        writes(
+            *figure_files("leida_states"),
+            *figure_files("leida_anatomy"),
+            *figure_files("leida_count"),
+            *figure_files("leida_sequences"),
+            *figure_files("leida_differences"),
+            step="draw_leida",
         ),
     log:
-        session.log("draw_leida"),
+        log_of("draw_leida"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_leida"),
+        **resources_of("draw_leida"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule leida:
     input:
-        session.target("leida"),
+        results_of("leida"),

@@ -4,62 +4,52 @@
 rule save_scan_maps:
     """Save a scan's own maps of the networks."""
     input:
-        session.reads(
-            "save_scan_maps",
-            "work/networks/cohort/networks.zip",
-        ),
+        reads("work/networks/cohort/networks.zip", step="save_scan_maps"),
     output:
-        *session.writes(
-            "save_scan_maps",
+        writes(
             "networks/scans/{scan}.nii.gz",
             "networks/scans/{scan}.dscalar.nii",
+            step="save_scan_maps",
         ),
     log:
-        session.log("save_scan_maps"),
+        log_of("save_scan_maps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("save_scan_maps"),
+        **resources_of("save_scan_maps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule collect_scan_maps:
     """Find a scan's own maps within the cohort's mask, for the voxel-wise tests."""
     input:
-        session.reads(
-            "collect_scan_maps",
-            "work/networks/cohort/networks.zip",
-        ),
+        reads("work/networks/cohort/networks.zip", step="collect_scan_maps"),
     output:
-        *session.writes(
-            "collect_scan_maps",
-            "work/networks/scans/{scan}.zip",
-        ),
+        writes("work/networks/scans/{scan}.zip", step="collect_scan_maps"),
     log:
-        session.log("collect_scan_maps"),
+        log_of("collect_scan_maps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("collect_scan_maps"),
+        **resources_of("collect_scan_maps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_scan_maps:
     """Test the subjects' maps voxel by voxel."""
     input:
-        session.reads(
-            "compare_scan_maps",
+        reads(
             "work/networks/cohort/networks.zip",
             "work/networks/scans/{scan}.zip",
             "cohort/scans",
             "cohort/regions",
             "cohort/roster",
+            step="compare_scan_maps",
         ),
     output:
-        *session.writes(
-            "compare_scan_maps",
+        writes(
             "networks/voxel_tests",
             "networks/clusters",
             "networks/voxel_t.nii.gz",
@@ -68,48 +58,48 @@ rule compare_scan_maps:
             "networks/voxel_t.dscalar.nii",
             "networks/voxel_logp.dscalar.nii",
             "networks/voxel_clusters.dscalar.nii",
+            step="compare_scan_maps",
         ),
     log:
-        session.log("compare_scan_maps"),
+        log_of("compare_scan_maps"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_scan_maps"),
+        **resources_of("compare_scan_maps"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule save_states:
     """Save a method's states as an image, with each region's value in its voxels."""
     input:
-        session.reads(
-            "save_states",
+        reads(
             "<method tables>",
             "cohort/regions",
             "cohort/roster",
             "networks/maps.*",
+            step="save_states",
         ),
     output:
-        *session.writes(
-            "save_states",
+        writes(
             "networks/states/{batch}.nii.gz",
             "networks/states/{batch}.dscalar.nii",
+            step="save_states",
         ),
     log:
-        session.log("save_states"),
+        log_of("save_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("save_states"),
+        **resources_of("save_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_networks:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_networks",
+        reads(
             "networks/labels",
             "networks/spectra",
             "networks/maps.*",
@@ -118,27 +108,20 @@ rule draw_networks:
             "networks/clusters",
             "cohort/regions",
             "cohort/roster",
+            step="draw_networks",
         ),
     output:
-        *session.writes(
-            "draw_networks",
-            "figures/networks.png",
-            "figures/networks.pdf",
-            "figures/networks",
-            "figures/voxel_clusters.png",
-            "figures/voxel_clusters.pdf",
-            "figures/voxel_clusters",
-        ),
+        writes(*figure_files("networks"), *figure_files("voxel_clusters"), step="draw_networks"),
     log:
-        session.log("draw_networks"),
+        log_of("draw_networks"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_networks"),
+        **resources_of("draw_networks"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule networks:
     input:
-        session.target("networks"),
+        results_of("networks"),

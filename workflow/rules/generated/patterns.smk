@@ -4,62 +4,52 @@
 rule check_edges:
     """Find the edges that `statistics.edges` names. A wrong name stops the run here."""
     input:
-        session.reads(
-            "check_edges",
-            "work/cohort/selection.json",
-        ),
+        reads("work/cohort/selection.json", step="check_edges"),
     output:
-        *session.writes(
-            "check_edges",
-            "work/patterns/chosen_edges.json",
-        ),
+        writes("work/patterns/chosen_edges.json", step="check_edges"),
     log:
-        session.log("check_edges"),
+        log_of("check_edges"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_edges"),
+        **resources_of("check_edges"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_tangent_edges:
     """Test the pattern of static connectivity in tangent space."""
     input:
-        session.reads(
-            "compare_tangent_edges",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "work/tangent/edges/{batch}.zip",
+            step="compare_tangent_edges",
         ),
     output:
-        *session.writes(
-            "compare_tangent_edges",
-            "work/static/tangent_tests/maps.zip",
-        ),
+        writes("work/static/tangent_tests/maps.zip", step="compare_tangent_edges"),
     log:
-        session.log("compare_tangent_edges"),
+        log_of("compare_tangent_edges"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_tangent_edges"),
+        **resources_of("compare_tangent_edges"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule combine_patterns:
     """Test each method's whole pattern, and name the surviving subnetworks and edges."""
     input:
-        session.reads(
-            "combine_patterns",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "<features>",
             "work/*_tests/maps.zip",
+            step="combine_patterns",
         ),
     output:
-        *session.writes(
-            "combine_patterns",
+        writes(
             "statistics/patterns",
             "statistics/subnetworks",
             "statistics/surviving_edges",
@@ -67,117 +57,94 @@ rule combine_patterns:
             "patterns/domains",
             "patterns/regions",
             "patterns/edges",
+            step="combine_patterns",
         ),
     log:
-        session.log("combine_patterns"),
+        log_of("combine_patterns"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("combine_patterns"),
+        **resources_of("combine_patterns"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule gather_features:
     """Put every feature into one table, beside the sheet's columns."""
     input:
-        session.reads(
-            "gather_features",
-            "cohort/roster",
-            "<features>",
-        ),
+        reads("cohort/roster", "<features>", step="gather_features"),
     output:
-        *session.writes(
-            "gather_features",
-            "features",
-        ),
+        writes("features", step="gather_features"),
     log:
-        session.log("gather_features"),
+        log_of("gather_features"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("gather_features"),
+        **resources_of("gather_features"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule find_tangent_reference:
     """Find the mean covariance, at which tangent space is taken."""
     input:
-        session.reads(
-            "find_tangent_reference",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/static/courses/{batch}.zip",
             "cohort/roster",
+            step="find_tangent_reference",
         ),
     output:
-        *session.writes(
-            "find_tangent_reference",
-            "work/tangent/whitening.npy",
-        ),
+        writes("work/tangent/whitening.npy", step="find_tangent_reference"),
     log:
-        session.log("find_tangent_reference"),
+        log_of("find_tangent_reference"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("find_tangent_reference"),
+        **resources_of("find_tangent_reference"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_tangent:
     """Take each scan's static connectivity into tangent space."""
     input:
-        session.reads(
-            "transform_tangent",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/static/courses/{batch}.zip",
             "work/tangent/whitening.npy",
+            step="transform_tangent",
         ),
     output:
-        *session.writes(
-            "transform_tangent",
-            "work/tangent/edges/{batch}.zip",
-        ),
+        writes("work/tangent/edges/{batch}.zip", step="transform_tangent"),
     log:
-        session.log("transform_tangent"),
+        log_of("transform_tangent"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_tangent"),
+        **resources_of("transform_tangent"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_patterns:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_patterns",
-            "<results>",
-        ),
+        reads("<results>", step="draw_patterns"),
     output:
-        *session.writes(
-            "draw_patterns",
-            "figures/pattern_places.png",
-            "figures/pattern_places.pdf",
-            "figures/pattern_places",
-            "figures/subnetworks.png",
-            "figures/subnetworks.pdf",
-            "figures/subnetworks",
-        ),
+        writes(*figure_files("pattern_places"), *figure_files("subnetworks"), step="draw_patterns"),
     log:
-        session.log("draw_patterns"),
+        log_of("draw_patterns"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_patterns"),
+        **resources_of("draw_patterns"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule patterns:
     input:
-        session.target("patterns"),
+        results_of("patterns"),

@@ -4,34 +4,30 @@
 rule fit_predictors:
     """Fit one part of a large cohort's models."""
     input:
-        session.reads(
-            "fit_predictors",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "<features>",
             "*/edges.npy",
             "work/tangent/edges/{batch}.zip",
+            step="fit_predictors",
         ),
     output:
-        *session.writes(
-            "fit_predictors",
-            "work/prediction/fits/{batch}.zip",
-        ),
+        writes("work/prediction/fits/{batch}.zip", step="fit_predictors"),
     log:
-        session.log("fit_predictors"),
+        log_of("fit_predictors"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_predictors"),
+        **resources_of("fit_predictors"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule predict_groups:
     """Predict each contrast in held-out subjects, from each set of features."""
     input:
-        session.reads(
-            "predict_groups",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "<features>",
@@ -39,10 +35,10 @@ rule predict_groups:
             "work/tangent/edges/{batch}.zip",
             "work/tangent/whitening.npy",
             "work/prediction/fits/{batch}.zip",
+            step="predict_groups",
         ),
     output:
-        *session.writes(
-            "predict_groups",
+        writes(
             "prediction/auroc",
             "prediction/performance",
             "prediction/scores",
@@ -52,107 +48,86 @@ rule predict_groups:
             "prediction/patterns.tsv.gz",
             "prediction/stability",
             "prediction/predictor.npz",
+            step="predict_groups",
         ),
     log:
-        session.log("predict_groups"),
+        log_of("predict_groups"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("predict_groups"),
+        **resources_of("predict_groups"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_discovery_tangent:
     """Take each scan into the tangent space of the discovery run."""
     input:
-        session.reads(
-            "transform_discovery_tangent",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/static/courses/{batch}.zip",
+            step="transform_discovery_tangent",
         ),
     output:
-        *session.writes(
-            "transform_discovery_tangent",
-            "work/prediction/tangent/{batch}.zip",
-        ),
+        writes("work/prediction/tangent/{batch}.zip", step="transform_discovery_tangent"),
     log:
-        session.log("transform_discovery_tangent"),
+        log_of("transform_discovery_tangent"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_discovery_tangent"),
+        **resources_of("transform_discovery_tangent"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule predict_externally:
     """Apply the discovery run's predictor to this cohort."""
     input:
-        session.reads(
-            "predict_externally",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "<features>",
             "*/edges.npy",
             "work/prediction/tangent/{batch}.zip",
+            step="predict_externally",
         ),
     output:
-        *session.writes(
-            "predict_externally",
-            "prediction/external",
-            "prediction/external_scores",
-        ),
+        writes("prediction/external", "prediction/external_scores", step="predict_externally"),
     log:
-        session.log("predict_externally"),
+        log_of("predict_externally"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("predict_externally"),
+        **resources_of("predict_externally"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_prediction:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_prediction",
-            "<results>",
-        ),
+        reads("<results>", step="draw_prediction"),
     output:
-        *session.writes(
-            "draw_prediction",
-            "figures/prediction.png",
-            "figures/prediction.pdf",
-            "figures/prediction",
-            "figures/prediction_scores.png",
-            "figures/prediction_scores.pdf",
-            "figures/prediction_scores",
-            "figures/prediction_sites.png",
-            "figures/prediction_sites.pdf",
-            "figures/prediction_sites",
-            "figures/prediction_learning.png",
-            "figures/prediction_learning.pdf",
-            "figures/prediction_learning",
-            "figures/prediction_patterns.png",
-            "figures/prediction_patterns.pdf",
-            "figures/prediction_patterns",
-            "figures/prediction_external.png",
-            "figures/prediction_external.pdf",
-            "figures/prediction_external",
+        writes(
+            *figure_files("prediction"),
+            *figure_files("prediction_scores"),
+            *figure_files("prediction_sites"),
+            *figure_files("prediction_learning"),
+            *figure_files("prediction_patterns"),
+            *figure_files("prediction_external"),
+            step="draw_prediction",
         ),
     log:
-        session.log("draw_prediction"),
+        log_of("draw_prediction"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_prediction"),
+        **resources_of("draw_prediction"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule prediction:
     input:
-        session.target("prediction"),
+        results_of("prediction"),

@@ -4,79 +4,64 @@
 rule read_regressors:
     """Read each scan's values by frame. A fault in them stops the run here."""
     input:
-        session.reads(
-            "read_regressors",
-            "work/cohort/selection.json",
-        ),
+        reads("work/cohort/selection.json", step="read_regressors"),
     output:
-        *session.writes(
-            "read_regressors",
-            "work/regressors/series/all.zip",
-        ),
+        writes("work/regressors/series/all.zip", step="read_regressors"),
     log:
-        session.log("read_regressors"),
+        log_of("read_regressors"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("read_regressors"),
+        **resources_of("read_regressors"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_regressors:
     """Predict each regressor from each method's values, in held-out people."""
     input:
-        session.reads(
-            "compare_regressors",
+        reads(
             "work/regressors/series/all.zip",
             "work/cohort/selection.json",
             "work/*/model/model.zip",
             "work/*/courses/{batch}.zip",
+            step="compare_regressors",
         ),
     output:
-        *session.writes(
-            "compare_regressors",
+        writes(
             "regressors/summary",
             "regressors/values",
             "regressors/people",
+            step="compare_regressors",
         ),
     log:
-        session.log("compare_regressors"),
+        log_of("compare_regressors"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_regressors"),
+        **resources_of("compare_regressors"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_regressors:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_regressors",
-            "<results>",
-        ),
+        reads("<results>", step="draw_regressors"),
     output:
-        *session.writes(
-            "draw_regressors",
-            "figures/regressors.png",
-            "figures/regressors.pdf",
-            "figures/regressors",
-            "figures/regressor_values.png",
-            "figures/regressor_values.pdf",
-            "figures/regressor_values",
+        writes(
+            *figure_files("regressors"), *figure_files("regressor_values"), step="draw_regressors"
         ),
     log:
-        session.log("draw_regressors"),
+        log_of("draw_regressors"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_regressors"),
+        **resources_of("draw_regressors"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule regressors:
     input:
-        session.target("regressors"),
+        results_of("regressors"),

@@ -4,50 +4,35 @@
 rule compare_cohorts:
     """Set this cohort's effects beside the discovery cohort's."""
     input:
-        session.reads(
-            "compare_cohorts",
-            "statistics/tests",
-            "<method tables>",
-        ),
+        reads("statistics/tests", "<method tables>", step="compare_cohorts"),
     output:
-        *session.writes(
-            "compare_cohorts",
-            "statistics/replication",
-        ),
+        writes("statistics/replication", step="compare_cohorts"),
     log:
-        session.log("compare_cohorts"),
+        log_of("compare_cohorts"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_cohorts"),
+        **resources_of("compare_cohorts"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_replication:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_replication",
-            "<results>",
-        ),
+        reads("<results>", step="draw_replication"),
     output:
-        *session.writes(
-            "draw_replication",
-            "figures/replication.png",
-            "figures/replication.pdf",
-            "figures/replication",
-        ),
+        writes(*figure_files("replication"), step="draw_replication"),
     log:
-        session.log("draw_replication"),
+        log_of("draw_replication"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_replication"),
+        **resources_of("draw_replication"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule replication:
     input:
-        session.target("replication"),
+        results_of("replication"),

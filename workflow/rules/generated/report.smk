@@ -4,26 +4,19 @@
 rule write_report:
     """Write the page."""
     input:
-        session.reads(
-            "write_report",
-            "<results>",
-            "<figures>",
-        ),
+        reads("<results>", "<figures>", step="write_report"),
     output:
-        *session.writes(
-            "write_report",
-            "report.html",
-        ),
+        writes("report.html", step="write_report"),
     log:
-        session.log("write_report"),
+        log_of("write_report"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("write_report"),
+        **resources_of("write_report"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule report:
     input:
-        session.target("report"),
+        results_of("report"),

@@ -4,56 +4,45 @@
 rule gather_robustness:
     """Match each variant's states to the main run's, and compare their tests."""
     input:
-        session.reads(
-            "gather_robustness",
+        reads(
             "{variant}statistics/tests",
             "{variant}work/cohort/selection.json",
             "{variant}work/*/model/model.zip",
             "{variant}work/*/courses/{batch}.zip",
+            step="gather_robustness",
         ),
     output:
-        *session.writes(
-            "gather_robustness",
-            "robustness/tests",
-            "robustness/followed",
-        ),
+        writes("robustness/tests", "robustness/followed", step="gather_robustness"),
     log:
-        session.log("gather_robustness"),
+        log_of("gather_robustness"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("gather_robustness"),
+        **resources_of("gather_robustness"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_robustness:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_robustness",
-            "<results>",
-        ),
+        reads("<results>", step="draw_robustness"),
     output:
-        *session.writes(
-            "draw_robustness",
-            "figures/specification_curve.png",
-            "figures/specification_curve.pdf",
-            "figures/specification_curve",
-            "figures/effect_by_state_count.png",
-            "figures/effect_by_state_count.pdf",
-            "figures/effect_by_state_count",
+        writes(
+            *figure_files("specification_curve"),
+            *figure_files("effect_by_state_count"),
+            step="draw_robustness",
         ),
     log:
-        session.log("draw_robustness"),
+        log_of("draw_robustness"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_robustness"),
+        **resources_of("draw_robustness"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule robustness:
     input:
-        session.target("robustness"),
+        results_of("robustness"),

@@ -4,8 +4,7 @@
 rule score_methods:
     """Gather how far each primary measure can be trusted."""
     input:
-        session.reads(
-            "score_methods",
+        reads(
             "cohort/roster",
             "<features>",
             "*/checks",
@@ -16,46 +15,36 @@ rule score_methods:
             "regressors/summary",
             "regressors/values",
             "synchrony/summary",
+            step="score_methods",
         ),
     output:
-        *session.writes(
-            "score_methods",
-            "statistics/scorecard",
-        ),
+        writes("statistics/scorecard", step="score_methods"),
     log:
-        session.log("score_methods"),
+        log_of("score_methods"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("score_methods"),
+        **resources_of("score_methods"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_scorecard:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_scorecard",
-            "<results>",
-        ),
+        reads("<results>", step="draw_scorecard"),
     output:
-        *session.writes(
-            "draw_scorecard",
-            "figures/scorecard.png",
-            "figures/scorecard.pdf",
-            "figures/scorecard",
-        ),
+        writes(*figure_files("scorecard"), step="draw_scorecard"),
     log:
-        session.log("draw_scorecard"),
+        log_of("draw_scorecard"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_scorecard"),
+        **resources_of("draw_scorecard"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule scorecard:
     input:
-        session.target("scorecard"),
+        results_of("scorecard"),

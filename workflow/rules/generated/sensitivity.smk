@@ -4,76 +4,57 @@
 rule sweep_settings:
     """Score each scan's events under other windows, thresholds and α."""
     input:
-        session.reads(
-            "sweep_settings",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="sweep_settings"),
     output:
-        *session.writes(
-            "sweep_settings",
-            "work/sensitivity/{batch}.zip",
-        ),
+        writes("work/sensitivity/{batch}.zip", step="sweep_settings"),
     log:
-        session.log("sweep_settings"),
+        log_of("sweep_settings"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sweep_settings"),
+        **resources_of("sweep_settings"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule gather_sensitivity:
     """Publish those scores."""
     input:
-        session.reads(
-            "gather_sensitivity",
-            "cohort/roster",
-            "work/sensitivity/{batch}.zip",
-        ),
+        reads("cohort/roster", "work/sensitivity/{batch}.zip", step="gather_sensitivity"),
     output:
-        *session.writes(
-            "gather_sensitivity",
+        writes(
             "sensitivity/scores",
             "sensitivity/summary",
             "sensitivity/alignment",
             "sensitivity/alignment_summary",
+            step="gather_sensitivity",
         ),
     log:
-        session.log("gather_sensitivity"),
+        log_of("gather_sensitivity"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("gather_sensitivity"),
+        **resources_of("gather_sensitivity"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_sensitivity:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_sensitivity",
-            "<results>",
-        ),
+        reads("<results>", step="draw_sensitivity"),
     output:
-        *session.writes(
-            "draw_sensitivity",
-            "figures/sensitivity.png",
-            "figures/sensitivity.pdf",
-            "figures/sensitivity",
-        ),
+        writes(*figure_files("sensitivity"), step="draw_sensitivity"),
     log:
-        session.log("draw_sensitivity"),
+        log_of("draw_sensitivity"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_sensitivity"),
+        **resources_of("draw_sensitivity"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sensitivity:
     input:
-        session.target("sensitivity"),
+        results_of("sensitivity"),

@@ -4,63 +4,56 @@
 rule fit_states:
     """Fit the model to the cohort, or take it from an earlier run."""
     input:
-        session.reads(
-            "fit_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/states/search_6/search.zip",
+            step="fit_states",
         ),
     output:
-        *session.writes(
-            "fit_states",
-            "work/states/model/model.zip",
-        ),
+        writes("work/states/model/model.zip", step="fit_states"),
     log:
-        session.log("fit_states"),
+        log_of("fit_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("fit_states"),
+        **resources_of("fit_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_states:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/states/model/model.zip",
+            step="transform_states",
         ),
     output:
-        *session.writes(
-            "transform_states",
-            "work/states/courses/{batch}.zip",
-        ),
+        writes("work/states/courses/{batch}.zip", step="transform_states"),
     log:
-        session.log("transform_states"),
+        log_of("transform_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_states"),
+        **resources_of("transform_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_states:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_states",
+        reads(
             "work/cohort/selection.json",
             "work/states/model/model.zip",
             "work/states/courses/{batch}.zip",
+            step="measure_states",
         ),
     output:
-        *session.writes(
-            "measure_states",
+        writes(
             "states/metrics",
             "states/loadings",
             "states/states",
@@ -73,453 +66,391 @@ rule measure_states:
             "states/domains",
             "states/template.npy",
             "states/template.json",
+            step="measure_states",
         ),
     log:
-        session.log("measure_states"),
+        log_of("measure_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_states"),
+        **resources_of("measure_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_1:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_1",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="sum_template_pass_1"),
     output:
-        *session.writes(
-            "sum_template_pass_1",
-            "work/states/pass_1/{batch}.zip",
-        ),
+        writes("work/states/pass_1/{batch}.zip", step="sum_template_pass_1"),
     log:
-        session.log("sum_template_pass_1"),
+        log_of("sum_template_pass_1"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_1"),
+        **resources_of("sum_template_pass_1"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_1:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_1",
+        reads(
             "work/cohort/selection.json",
             "work/states/pass_1/{batch}.zip",
+            step="end_template_pass_1",
         ),
     output:
-        *session.writes(
-            "end_template_pass_1",
-            "work/states/search_1/search.zip",
-        ),
+        writes("work/states/search_1/search.zip", step="end_template_pass_1"),
     log:
-        session.log("end_template_pass_1"),
+        log_of("end_template_pass_1"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_1"),
+        **resources_of("end_template_pass_1"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_2:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_2",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_1/search.zip",
             "work/series/{batch}.zip",
+            step="sum_template_pass_2",
         ),
     output:
-        *session.writes(
-            "sum_template_pass_2",
-            "work/states/pass_2/{batch}.zip",
-        ),
+        writes("work/states/pass_2/{batch}.zip", step="sum_template_pass_2"),
     log:
-        session.log("sum_template_pass_2"),
+        log_of("sum_template_pass_2"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_2"),
+        **resources_of("sum_template_pass_2"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_2:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_2",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_1/search.zip",
             "work/states/pass_2/{batch}.zip",
+            step="end_template_pass_2",
         ),
     output:
-        *session.writes(
-            "end_template_pass_2",
-            "work/states/search_2/search.zip",
-        ),
+        writes("work/states/search_2/search.zip", step="end_template_pass_2"),
     log:
-        session.log("end_template_pass_2"),
+        log_of("end_template_pass_2"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_2"),
+        **resources_of("end_template_pass_2"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_3:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_3",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_2/search.zip",
             "work/series/{batch}.zip",
+            step="sum_template_pass_3",
         ),
     output:
-        *session.writes(
-            "sum_template_pass_3",
-            "work/states/pass_3/{batch}.zip",
-        ),
+        writes("work/states/pass_3/{batch}.zip", step="sum_template_pass_3"),
     log:
-        session.log("sum_template_pass_3"),
+        log_of("sum_template_pass_3"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_3"),
+        **resources_of("sum_template_pass_3"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_3:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_3",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_2/search.zip",
             "work/states/pass_3/{batch}.zip",
+            step="end_template_pass_3",
         ),
     output:
-        *session.writes(
-            "end_template_pass_3",
-            "work/states/search_3/search.zip",
-        ),
+        writes("work/states/search_3/search.zip", step="end_template_pass_3"),
     log:
-        session.log("end_template_pass_3"),
+        log_of("end_template_pass_3"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_3"),
+        **resources_of("end_template_pass_3"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_4:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_4",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_3/search.zip",
             "work/series/{batch}.zip",
+            step="sum_template_pass_4",
         ),
     output:
-        *session.writes(
-            "sum_template_pass_4",
-            "work/states/pass_4/{batch}.zip",
-        ),
+        writes("work/states/pass_4/{batch}.zip", step="sum_template_pass_4"),
     log:
-        session.log("sum_template_pass_4"),
+        log_of("sum_template_pass_4"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_4"),
+        **resources_of("sum_template_pass_4"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_4:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_4",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_3/search.zip",
             "work/states/pass_4/{batch}.zip",
+            step="end_template_pass_4",
         ),
     output:
-        *session.writes(
-            "end_template_pass_4",
-            "work/states/search_4/search.zip",
-        ),
+        writes("work/states/search_4/search.zip", step="end_template_pass_4"),
     log:
-        session.log("end_template_pass_4"),
+        log_of("end_template_pass_4"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_4"),
+        **resources_of("end_template_pass_4"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_5:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_5",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_4/search.zip",
             "work/series/{batch}.zip",
+            step="sum_template_pass_5",
         ),
     output:
-        *session.writes(
-            "sum_template_pass_5",
-            "work/states/pass_5/{batch}.zip",
-        ),
+        writes("work/states/pass_5/{batch}.zip", step="sum_template_pass_5"),
     log:
-        session.log("sum_template_pass_5"),
+        log_of("sum_template_pass_5"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_5"),
+        **resources_of("sum_template_pass_5"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_5:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_5",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_4/search.zip",
             "work/states/pass_5/{batch}.zip",
+            step="end_template_pass_5",
         ),
     output:
-        *session.writes(
-            "end_template_pass_5",
-            "work/states/search_5/search.zip",
-        ),
+        writes("work/states/search_5/search.zip", step="end_template_pass_5"),
     log:
-        session.log("end_template_pass_5"),
+        log_of("end_template_pass_5"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_5"),
+        **resources_of("end_template_pass_5"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule sum_template_pass_6:
     """Make one part of a pass over a large cohort, for the template."""
     input:
-        session.reads(
-            "sum_template_pass_6",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_5/search.zip",
             "work/series/{batch}.zip",
+            step="sum_template_pass_6",
         ),
     output:
-        *session.writes(
-            "sum_template_pass_6",
-            "work/states/pass_6/{batch}.zip",
-        ),
+        writes("work/states/pass_6/{batch}.zip", step="sum_template_pass_6"),
     log:
-        session.log("sum_template_pass_6"),
+        log_of("sum_template_pass_6"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sum_template_pass_6"),
+        **resources_of("sum_template_pass_6"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule end_template_pass_6:
     """Add up the parts of that pass, and prepare the next."""
     input:
-        session.reads(
-            "end_template_pass_6",
+        reads(
             "work/cohort/selection.json",
             "work/states/search_5/search.zip",
             "work/states/pass_6/{batch}.zip",
+            step="end_template_pass_6",
         ),
     output:
-        *session.writes(
-            "end_template_pass_6",
-            "work/states/search_6/search.zip",
-        ),
+        writes("work/states/search_6/search.zip", step="end_template_pass_6"),
     log:
-        session.log("end_template_pass_6"),
+        log_of("end_template_pass_6"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("end_template_pass_6"),
+        **resources_of("end_template_pass_6"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_states:
     """Test the summaries at other thresholds, and the distances bin by bin."""
     input:
-        session.reads(
-            "compare_states",
+        reads(
             "cohort/roster",
             "states/metrics",
             "states/distances",
             "work/states/courses/{batch}.zip",
+            step="compare_states",
         ),
     output:
-        *session.writes(
-            "compare_states",
-            "states/sweep",
-            "statistics/sweep",
-            "statistics/distances",
-        ),
+        writes("states/sweep", "statistics/sweep", "statistics/distances", step="compare_states"),
     log:
-        session.log("compare_states"),
+        log_of("compare_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_states"),
+        **resources_of("compare_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_similarity:
     """Set the likeness of scans' states to the template beside their surrogates'."""
     input:
-        session.reads(
-            "compare_similarity",
+        reads(
             "work/states/courses/{batch}.zip",
             "work/states/surrogates/{batch}.zip",
+            step="compare_similarity",
         ),
     output:
-        *session.writes(
-            "compare_similarity",
-            "states/similarity",
-        ),
+        writes("states/similarity", step="compare_similarity"),
     log:
-        session.log("compare_similarity"),
+        log_of("compare_similarity"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_similarity"),
+        **resources_of("compare_similarity"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule store_windows:
     """Save one scan's windowed connectivity. This runs only when its file is named."""
     input:
-        session.reads(
-            "store_windows",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="store_windows"),
     output:
-        *session.writes(
-            "store_windows",
-            "windows/{scan}.npy",
-        ),
+        writes("windows/{scan}.npy", step="store_windows"),
     log:
-        session.log("store_windows"),
+        log_of("store_windows"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("store_windows"),
+        **resources_of("store_windows"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule store_scan_states:
     """Save one scan's own states. This runs only when its file is named."""
     input:
-        session.reads(
-            "store_scan_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/states/courses/{batch}.zip",
+            step="store_scan_states",
         ),
     output:
-        *session.writes(
-            "store_scan_states",
-            "states/scans/{scan}.npy",
-        ),
+        writes("states/scans/{scan}.npy", step="store_scan_states"),
     log:
-        session.log("store_scan_states"),
+        log_of("store_scan_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("store_scan_states"),
+        **resources_of("store_scan_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_states:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/states/model/model.zip",
+            step="transform_surrogates_states",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_states",
-            "work/states/surrogates/{batch}.zip",
-        ),
+        writes("work/states/surrogates/{batch}.zip", step="transform_surrogates_states"),
     log:
-        session.log("transform_surrogates_states"),
+        log_of("transform_surrogates_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_states"),
+        **resources_of("transform_surrogates_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_states:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "work/states/model/model.zip",
+            step="transform_second_surrogates_states",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_states",
-            "work/states/second/surrogates/{batch}.zip",
+        writes(
+            "work/states/second/surrogates/{batch}.zip", step="transform_second_surrogates_states"
         ),
     log:
-        session.log("transform_second_surrogates_states"),
+        log_of("transform_second_surrogates_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_states"),
+        **resources_of("transform_second_surrogates_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_states:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_states",
+        reads(
             "work/states/courses/{batch}.zip",
             "work/states/surrogates/{batch}.zip",
             "states/metrics",
@@ -534,160 +465,123 @@ rule check_states:
             "states/domains",
             "states/template.npy",
             "states/template.json",
+            step="check_states",
         ),
     output:
-        *session.writes(
-            "check_states",
-            "states/checks",
-        ),
+        writes("states/checks", step="check_states"),
     log:
-        session.log("check_states"),
+        log_of("check_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_states"),
+        **resources_of("check_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule examine_edges_states:
     """In a large cohort, test one block of the edges of the method's maps."""
     input:
-        session.reads(
-            "examine_edges_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/states/model/model.zip",
             "work/states/courses/{batch}.zip",
+            step="examine_edges_states",
         ),
     output:
-        *session.writes(
-            "examine_edges_states",
-            "work/states/edge_blocks/{batch}.zip",
-        ),
+        writes("work/states/edge_blocks/{batch}.zip", step="examine_edges_states"),
     log:
-        session.log("examine_edges_states"),
+        log_of("examine_edges_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("examine_edges_states"),
+        **resources_of("examine_edges_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_edges_states:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
-        session.reads(
-            "compare_edges_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/states/model/model.zip",
             "work/states/courses/{batch}.zip",
             "work/states/edge_blocks/{batch}.zip",
+            step="compare_edges_states",
         ),
     output:
-        *session.writes(
-            "compare_edges_states",
+        writes(
             "statistics/state_cells.tsv.gz",
             "work/states/edge_tests/maps.zip",
+            step="compare_edges_states",
         ),
     log:
-        session.log("compare_edges_states"),
+        log_of("compare_edges_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_edges_states"),
+        **resources_of("compare_edges_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_states:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_states",
-            "<results>",
-        ),
+        reads("<results>", step="draw_states"),
     output:
-        *session.writes(
-            "draw_states",
-            "figures/states.png",
-            "figures/states.pdf",
-            "figures/states",
-            "figures/state_anatomy.png",
-            "figures/state_anatomy.pdf",
-            "figures/state_anatomy",
-            "figures/state_quality.png",
-            "figures/state_quality.pdf",
-            "figures/state_quality",
-            "figures/distances.png",
-            "figures/distances.pdf",
-            "figures/distances",
-            "figures/state_pairs.png",
-            "figures/state_pairs.pdf",
-            "figures/state_pairs",
-            "figures/threshold_sweep.png",
-            "figures/threshold_sweep.pdf",
-            "figures/threshold_sweep",
-            "figures/density.png",
-            "figures/density.pdf",
-            "figures/density",
-            "figures/density_differences.png",
-            "figures/density_differences.pdf",
-            "figures/density_differences",
-            "figures/occupancy.png",
-            "figures/occupancy.pdf",
-            "figures/occupancy",
-            "figures/meta_states.png",
-            "figures/meta_states.pdf",
-            "figures/meta_states",
-            "figures/state_cells.png",
-            "figures/state_cells.pdf",
-            "figures/state_cells",
-            "figures/connectograms.png",
-            "figures/connectograms.pdf",
-            "figures/connectograms",
+        writes(
+            *figure_files("states"),
+            *figure_files("state_anatomy"),
+            *figure_files("state_quality"),
+            *figure_files("distances"),
+            *figure_files("state_pairs"),
+            *figure_files("threshold_sweep"),
+            *figure_files("density"),
+            *figure_files("density_differences"),
+            *figure_files("occupancy"),
+            *figure_files("meta_states"),
+            *figure_files("state_cells"),
+            *figure_files("connectograms"),
+            step="draw_states",
         ),
     log:
-        session.log("draw_states"),
+        log_of("draw_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_states"),
+        **resources_of("draw_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_scan_states:
     """Draw one scan. This runs only when its figure is named."""
     input:
-        session.reads(
-            "draw_scan_states",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/states/courses/{batch}.zip",
+            step="draw_scan_states",
         ),
     output:
-        *session.writes(
-            "draw_scan_states",
-            "figures/states/{scan}.png",
-            "figures/states/{scan}.pdf",
-            "figures/states/{scan}",
-        ),
+        writes(*figure_files("states/{scan}"), step="draw_scan_states"),
     log:
-        session.log("draw_scan_states"),
+        log_of("draw_scan_states"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_scan_states"),
+        **resources_of("draw_scan_states"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule states:
     input:
-        session.target("states"),
+        results_of("states"),

@@ -4,175 +4,148 @@
 rule transform_static:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_static",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="transform_static"),
     output:
-        *session.writes(
-            "transform_static",
-            "work/static/courses/{batch}.zip",
-        ),
+        writes("work/static/courses/{batch}.zip", step="transform_static"),
     log:
-        session.log("transform_static"),
+        log_of("transform_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_static"),
+        **resources_of("transform_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_static:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_static",
-            "work/cohort/selection.json",
-            "work/static/courses/{batch}.zip",
+        reads(
+            "work/cohort/selection.json", "work/static/courses/{batch}.zip", step="measure_static"
         ),
     output:
-        *session.writes(
-            "measure_static",
+        writes(
             "static/metrics",
             "static/domains",
             "static/mean.npy",
             "static/edges.npy",
+            step="measure_static",
         ),
     log:
-        session.log("measure_static"),
+        log_of("measure_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_static"),
+        **resources_of("measure_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_static:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_static",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_surrogates_static",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_static",
-            "work/static/surrogates/{batch}.zip",
-        ),
+        writes("work/static/surrogates/{batch}.zip", step="transform_surrogates_static"),
     log:
-        session.log("transform_surrogates_static"),
+        log_of("transform_surrogates_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_static"),
+        **resources_of("transform_surrogates_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_static:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_static",
+        reads(
             "work/static/courses/{batch}.zip",
             "work/static/surrogates/{batch}.zip",
+            step="check_static",
         ),
     output:
-        *session.writes(
-            "check_static",
-            "static/checks",
-        ),
+        writes("static/checks", step="check_static"),
     log:
-        session.log("check_static"),
+        log_of("check_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_static"),
+        **resources_of("check_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule examine_edges_static:
     """In a large cohort, test one block of the edges of the method's maps."""
     input:
-        session.reads(
-            "examine_edges_static",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "static/edges.npy",
+            step="examine_edges_static",
         ),
     output:
-        *session.writes(
-            "examine_edges_static",
-            "work/static/edge_blocks/{batch}.zip",
-        ),
+        writes("work/static/edge_blocks/{batch}.zip", step="examine_edges_static"),
     log:
-        session.log("examine_edges_static"),
+        log_of("examine_edges_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("examine_edges_static"),
+        **resources_of("examine_edges_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_edges_static:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
-        session.reads(
-            "compare_edges_static",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "static/edges.npy",
             "work/static/edge_blocks/{batch}.zip",
+            step="compare_edges_static",
         ),
     output:
-        *session.writes(
-            "compare_edges_static",
+        writes(
             "statistics/static_cells.tsv.gz",
             "work/static/edge_tests/maps.zip",
+            step="compare_edges_static",
         ),
     log:
-        session.log("compare_edges_static"),
+        log_of("compare_edges_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_edges_static"),
+        **resources_of("compare_edges_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_static:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_static",
-            "<results>",
-        ),
+        reads("<results>", step="draw_static"),
     output:
-        *session.writes(
-            "draw_static",
-            "figures/static_connectivity.png",
-            "figures/static_connectivity.pdf",
-            "figures/static_connectivity",
-            "figures/static_cells.png",
-            "figures/static_cells.pdf",
-            "figures/static_cells",
+        writes(
+            *figure_files("static_connectivity"), *figure_files("static_cells"), step="draw_static"
         ),
     log:
-        session.log("draw_static"),
+        log_of("draw_static"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_static"),
+        **resources_of("draw_static"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule static:
     input:
-        session.target("static"),
+        results_of("static"),

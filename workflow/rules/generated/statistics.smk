@@ -4,106 +4,74 @@
 rule plan_tests:
     """Settle each contrast's model. A mistake in the design stops the run here."""
     input:
-        session.reads(
-            "plan_tests",
-            "cohort/roster",
-            "work/cohort/selection.json",
-        ),
+        reads("cohort/roster", "work/cohort/selection.json", step="plan_tests"),
     output:
-        *session.writes(
-            "plan_tests",
-            "statistics/contrasts",
-            "statistics/refused",
-            "statistics/models",
+        writes(
+            "statistics/contrasts", "statistics/refused", "statistics/models", step="plan_tests"
         ),
     log:
-        session.log("plan_tests"),
+        log_of("plan_tests"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("plan_tests"),
+        **resources_of("plan_tests"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_groups:
     """Test every family of features, and judge the hypotheses."""
     input:
-        session.reads(
-            "compare_groups",
-            "cohort/roster",
-            "work/cohort/selection.json",
-            "<features>",
-        ),
+        reads("cohort/roster", "work/cohort/selection.json", "<features>", step="compare_groups"),
     output:
-        *session.writes(
-            "compare_groups",
-            "statistics/tests",
-            "statistics/hypotheses",
-        ),
+        writes("statistics/tests", "statistics/hypotheses", step="compare_groups"),
     log:
-        session.log("compare_groups"),
+        log_of("compare_groups"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_groups"),
+        **resources_of("compare_groups"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule permute_groups:
     """Find family-wise p-values by permutation."""
     input:
-        session.reads(
-            "permute_groups",
-            "cohort/roster",
-            "<features>",
-        ),
+        reads("cohort/roster", "<features>", step="permute_groups"),
     output:
-        *session.writes(
-            "permute_groups",
-            "statistics/familywise",
-        ),
+        writes("statistics/familywise", step="permute_groups"),
     log:
-        session.log("permute_groups"),
+        log_of("permute_groups"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("permute_groups"),
+        **resources_of("permute_groups"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_statistics:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_statistics",
-            "<results>",
-        ),
+        reads("<results>", step="draw_statistics"),
     output:
-        *session.writes(
-            "draw_statistics",
-            "figures/summaries.png",
-            "figures/summaries.pdf",
-            "figures/summaries",
-            "figures/surrogate_check.png",
-            "figures/surrogate_check.pdf",
-            "figures/surrogate_check",
-            "figures/sites.png",
-            "figures/sites.pdf",
-            "figures/sites",
+        writes(
+            *figure_files("summaries"),
+            *figure_files("surrogate_check"),
+            *figure_files("sites"),
+            step="draw_statistics",
         ),
     log:
-        session.log("draw_statistics"),
+        log_of("draw_statistics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_statistics"),
+        **resources_of("draw_statistics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule statistics:
     input:
-        session.target("statistics"),
+        results_of("statistics"),

@@ -4,86 +4,71 @@
 rule check_stimuli:
     """Find who shared a stimulus. If nobody did, the run stops here."""
     input:
-        session.reads(
-            "check_stimuli",
-            "cohort/roster",
-        ),
+        reads("cohort/roster", step="check_stimuli"),
     output:
-        *session.writes(
-            "check_stimuli",
-            "synchrony/stimuli",
-        ),
+        writes("synchrony/stimuli", step="check_stimuli"),
     log:
-        session.log("check_stimuli"),
+        log_of("check_stimuli"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_stimuli"),
+        **resources_of("check_stimuli"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_viewers:
     """Correlate each method's values between people, as they are and shifted."""
     input:
-        session.reads(
-            "compare_viewers",
+        reads(
             "synchrony/stimuli",
             "cohort/roster",
             "work/cohort/selection.json",
             "work/*/model/model.zip",
             "work/*/courses/{batch}.zip",
+            step="compare_viewers",
         ),
     output:
-        *session.writes(
-            "compare_viewers",
+        writes(
             "synchrony/summary",
             "synchrony/values",
             "synchrony/scans",
             "synchrony/timeline",
             "synchrony/moments",
             "synchrony/states",
+            step="compare_viewers",
         ),
     log:
-        session.log("compare_viewers"),
+        log_of("compare_viewers"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_viewers"),
+        **resources_of("compare_viewers"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_synchrony:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_synchrony",
-            "<results>",
-        ),
+        reads("<results>", step="draw_synchrony"),
     output:
-        *session.writes(
-            "draw_synchrony",
-            "figures/synchrony.png",
-            "figures/synchrony.pdf",
-            "figures/synchrony",
-            "figures/synchrony_states.png",
-            "figures/synchrony_states.pdf",
-            "figures/synchrony_states",
-            "figures/synchrony_moments.png",
-            "figures/synchrony_moments.pdf",
-            "figures/synchrony_moments",
+        writes(
+            *figure_files("synchrony"),
+            *figure_files("synchrony_states"),
+            *figure_files("synchrony_moments"),
+            step="draw_synchrony",
         ),
     log:
-        session.log("draw_synchrony"),
+        log_of("draw_synchrony"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_synchrony"),
+        **resources_of("draw_synchrony"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule synchrony:
     input:
-        session.target("synchrony"),
+        results_of("synchrony"),

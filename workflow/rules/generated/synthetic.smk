@@ -4,72 +4,53 @@
 rule sweep_synthetic:
     """Score synthetic graphs whose changes are known."""
     input:
-        session.reads(
-            "sweep_synthetic",
-        ),
+        reads(step="sweep_synthetic"),
     output:
-        *session.writes(
-            "sweep_synthetic",
-            "work/synthetic/{batch}.zip",
-        ),
+        writes("work/synthetic/{batch}.zip", step="sweep_synthetic"),
     log:
-        session.log("sweep_synthetic"),
+        log_of("sweep_synthetic"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("sweep_synthetic"),
+        **resources_of("sweep_synthetic"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule gather_synthetic:
     """Publish those scores."""
     input:
-        session.reads(
-            "gather_synthetic",
-            "work/synthetic/{batch}.zip",
-        ),
+        reads("work/synthetic/{batch}.zip", step="gather_synthetic"),
     output:
-        *session.writes(
-            "gather_synthetic",
-            "synthetic/auroc",
-            "synthetic/variants",
-            "synthetic/series",
+        writes(
+            "synthetic/auroc", "synthetic/variants", "synthetic/series", step="gather_synthetic"
         ),
     log:
-        session.log("gather_synthetic"),
+        log_of("gather_synthetic"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("gather_synthetic"),
+        **resources_of("gather_synthetic"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_synthetic:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_synthetic",
-            "<results>",
-        ),
+        reads("<results>", step="draw_synthetic"),
     output:
-        *session.writes(
-            "draw_synthetic",
-            "figures/synthetic.png",
-            "figures/synthetic.pdf",
-            "figures/synthetic",
-        ),
+        writes(*figure_files("synthetic"), step="draw_synthetic"),
     log:
-        session.log("draw_synthetic"),
+        log_of("draw_synthetic"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_synthetic"),
+        **resources_of("draw_synthetic"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule synthetic:
     input:
-        session.target("synthetic"),
+        results_of("synthetic"),

@@ -4,205 +4,176 @@
 rule transform_thermodynamics:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_thermodynamics",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
+        reads(
+            "work/cohort/selection.json", "work/series/{batch}.zip", step="transform_thermodynamics"
         ),
     output:
-        *session.writes(
-            "transform_thermodynamics",
-            "work/thermodynamics/courses/{batch}.zip",
-        ),
+        writes("work/thermodynamics/courses/{batch}.zip", step="transform_thermodynamics"),
     log:
-        session.log("transform_thermodynamics"),
+        log_of("transform_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_thermodynamics"),
+        **resources_of("transform_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_thermodynamics:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_thermodynamics",
+        reads(
             "work/cohort/selection.json",
             "work/thermodynamics/courses/{batch}.zip",
+            step="measure_thermodynamics",
         ),
     output:
-        *session.writes(
-            "measure_thermodynamics",
+        writes(
             "thermodynamics/windows",
             "thermodynamics/node_energy",
             "thermodynamics/summary",
+            step="measure_thermodynamics",
         ),
     log:
-        session.log("measure_thermodynamics"),
+        log_of("measure_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_thermodynamics"),
+        **resources_of("measure_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_thermodynamics:
     """Compare the groups' distributions, and rank the regions."""
     input:
-        session.reads(
-            "compare_thermodynamics",
+        reads(
             "cohort/roster",
             "thermodynamics/summary",
             "thermodynamics/node_energy",
+            step="compare_thermodynamics",
         ),
     output:
-        *session.writes(
-            "compare_thermodynamics",
-            "statistics/distributions",
-            "statistics/top_regions",
-        ),
+        writes("statistics/distributions", "statistics/top_regions", step="compare_thermodynamics"),
     log:
-        session.log("compare_thermodynamics"),
+        log_of("compare_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_thermodynamics"),
+        **resources_of("compare_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_thermodynamics:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_thermodynamics",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_surrogates_thermodynamics",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_thermodynamics",
-            "work/thermodynamics/surrogates/{batch}.zip",
+        writes(
+            "work/thermodynamics/surrogates/{batch}.zip", step="transform_surrogates_thermodynamics"
         ),
     log:
-        session.log("transform_surrogates_thermodynamics"),
+        log_of("transform_surrogates_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_thermodynamics"),
+        **resources_of("transform_surrogates_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_second_surrogates_thermodynamics:
     """Apply the method to as many surrogates again, for the known conditions."""
     input:
-        session.reads(
-            "transform_second_surrogates_thermodynamics",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_second_surrogates_thermodynamics",
         ),
     output:
-        *session.writes(
-            "transform_second_surrogates_thermodynamics",
+        writes(
             "work/thermodynamics/second/surrogates/{batch}.zip",
+            step="transform_second_surrogates_thermodynamics",
         ),
     log:
-        session.log("transform_second_surrogates_thermodynamics"),
+        log_of("transform_second_surrogates_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_second_surrogates_thermodynamics"),
+        **resources_of("transform_second_surrogates_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_thermodynamics:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_thermodynamics",
+        reads(
             "work/thermodynamics/courses/{batch}.zip",
             "work/thermodynamics/surrogates/{batch}.zip",
+            step="check_thermodynamics",
         ),
     output:
-        *session.writes(
-            "check_thermodynamics",
-            "thermodynamics/checks",
-        ),
+        writes("thermodynamics/checks", step="check_thermodynamics"),
     log:
-        session.log("check_thermodynamics"),
+        log_of("check_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_thermodynamics"),
+        **resources_of("check_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_thermodynamics:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_thermodynamics",
-            "<results>",
-        ),
+        reads("<results>", step="draw_thermodynamics"),
     output:
-        *session.writes(
-            "draw_thermodynamics",
-            "figures/thermodynamic_curves.png",
-            "figures/thermodynamic_curves.pdf",
-            "figures/thermodynamic_curves",
-            "figures/thermodynamic_scatter.png",
-            "figures/thermodynamic_scatter.pdf",
-            "figures/thermodynamic_scatter",
-            "figures/node_energy.png",
-            "figures/node_energy.pdf",
-            "figures/node_energy",
-            "figures/node_energy_brain.png",
-            "figures/node_energy_brain.pdf",
-            "figures/node_energy_brain",
+        writes(
+            *figure_files("thermodynamic_curves"),
+            *figure_files("thermodynamic_scatter"),
+            *figure_files("node_energy"),
+            *figure_files("node_energy_brain"),
+            step="draw_thermodynamics",
         ),
     log:
-        session.log("draw_thermodynamics"),
+        log_of("draw_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_thermodynamics"),
+        **resources_of("draw_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_scan_thermodynamics:
     """Draw one scan. This runs only when its figure is named."""
     input:
-        session.reads(
-            "draw_scan_thermodynamics",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
             "cohort/roster",
             "work/thermodynamics/courses/{batch}.zip",
+            step="draw_scan_thermodynamics",
         ),
     output:
-        *session.writes(
-            "draw_scan_thermodynamics",
-            "figures/thermodynamics/{scan}.png",
-            "figures/thermodynamics/{scan}.pdf",
-            "figures/thermodynamics/{scan}",
-        ),
+        writes(*figure_files("thermodynamics/{scan}"), step="draw_scan_thermodynamics"),
     log:
-        session.log("draw_scan_thermodynamics"),
+        log_of("draw_scan_thermodynamics"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_scan_thermodynamics"),
+        **resources_of("draw_scan_thermodynamics"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule thermodynamics:
     input:
-        session.target("thermodynamics"),
+        results_of("thermodynamics"),

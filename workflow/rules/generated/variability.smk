@@ -4,176 +4,155 @@
 rule transform_variability:
     """Turn each scan into values over time."""
     input:
-        session.reads(
-            "transform_variability",
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
+        reads(
+            "work/cohort/selection.json", "work/series/{batch}.zip", step="transform_variability"
         ),
     output:
-        *session.writes(
-            "transform_variability",
-            "work/variability/courses/{batch}.zip",
-        ),
+        writes("work/variability/courses/{batch}.zip", step="transform_variability"),
     log:
-        session.log("transform_variability"),
+        log_of("transform_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_variability"),
+        **resources_of("transform_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule measure_variability:
     """Publish the method's tables."""
     input:
-        session.reads(
-            "measure_variability",
+        reads(
             "work/cohort/selection.json",
             "work/variability/courses/{batch}.zip",
+            step="measure_variability",
         ),
     output:
-        *session.writes(
-            "measure_variability",
+        writes(
             "variability/metrics",
             "variability/regions",
             "variability/domains",
             "variability/edges.npy",
             "variability/mean.npy",
+            step="measure_variability",
         ),
     log:
-        session.log("measure_variability"),
+        log_of("measure_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("measure_variability"),
+        **resources_of("measure_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule transform_surrogates_variability:
     """Apply the method to each scan's phase surrogates, and to its halves."""
     input:
-        session.reads(
-            "transform_surrogates_variability",
+        reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
+            step="transform_surrogates_variability",
         ),
     output:
-        *session.writes(
-            "transform_surrogates_variability",
-            "work/variability/surrogates/{batch}.zip",
-        ),
+        writes("work/variability/surrogates/{batch}.zip", step="transform_surrogates_variability"),
     log:
-        session.log("transform_surrogates_variability"),
+        log_of("transform_surrogates_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("transform_surrogates_variability"),
+        **resources_of("transform_surrogates_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule check_variability:
     """Summarise each scan, its surrogates and its halves."""
     input:
-        session.reads(
-            "check_variability",
+        reads(
             "work/variability/courses/{batch}.zip",
             "work/variability/surrogates/{batch}.zip",
+            step="check_variability",
         ),
     output:
-        *session.writes(
-            "check_variability",
-            "variability/checks",
-        ),
+        writes("variability/checks", step="check_variability"),
     log:
-        session.log("check_variability"),
+        log_of("check_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("check_variability"),
+        **resources_of("check_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule examine_edges_variability:
     """In a large cohort, test one block of the edges of the method's maps."""
     input:
-        session.reads(
-            "examine_edges_variability",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "variability/edges.npy",
+            step="examine_edges_variability",
         ),
     output:
-        *session.writes(
-            "examine_edges_variability",
-            "work/variability/edge_blocks/{batch}.zip",
-        ),
+        writes("work/variability/edge_blocks/{batch}.zip", step="examine_edges_variability"),
     log:
-        session.log("examine_edges_variability"),
+        log_of("examine_edges_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("examine_edges_variability"),
+        **resources_of("examine_edges_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule compare_edges_variability:
     """Test the edges of the method's maps: one by one, by subnetwork and as a whole."""
     input:
-        session.reads(
-            "compare_edges_variability",
+        reads(
             "work/cohort/selection.json",
             "cohort/roster",
             "variability/edges.npy",
             "work/variability/edge_blocks/{batch}.zip",
+            step="compare_edges_variability",
         ),
     output:
-        *session.writes(
-            "compare_edges_variability",
+        writes(
             "statistics/variability_cells.tsv.gz",
             "work/variability/edge_tests/maps.zip",
+            step="compare_edges_variability",
         ),
     log:
-        session.log("compare_edges_variability"),
+        log_of("compare_edges_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("compare_edges_variability"),
+        **resources_of("compare_edges_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule draw_variability:
     """Draw each figure for the screen and for print, with the table that it shows."""
     input:
-        session.reads(
-            "draw_variability",
-            "<results>",
-        ),
+        reads("<results>", step="draw_variability"),
     output:
-        *session.writes(
-            "draw_variability",
-            "figures/variability.png",
-            "figures/variability.pdf",
-            "figures/variability",
-            "figures/variability_cells.png",
-            "figures/variability_cells.pdf",
-            "figures/variability_cells",
+        writes(
+            *figure_files("variability"),
+            *figure_files("variability_cells"),
+            step="draw_variability",
         ),
     log:
-        session.log("draw_variability"),
+        log_of("draw_variability"),
     conda:
-        session.environment
+        ENVIRONMENT
     resources:
-        **session.resources("draw_variability"),
+        **resources_of("draw_variability"),
     shell:
-        session.command
+        RUN_STEP
 
 
 rule variability:
     input:
-        session.target("variability"),
+        results_of("variability"),

@@ -3,7 +3,7 @@
 import io
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -11,11 +11,12 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynconn.core.contract import Analysis
 from dynconn.core.storage.batches import Fields, read_batch, write_batch
 from dynconn.core.storage.names import sidecar_of
 from dynconn.core.storage.parts import COLUMNS, part_of
 from dynconn.core.trace import depends_on
-from dynconn.errors import InputError
+from dynconn.errors import InputError, did_you_mean, listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,8 @@ class Results(ABC):
 
     #: A folder for large temporary files, if there is a better one than the system's.
     scratch: Path | None = None
+    #: The run's analyses, whose plugins describe their own tables.
+    declared: Sequence[Analysis] = ()
 
     @property
     @abstractmethod
@@ -59,8 +62,9 @@ class Results(ABC):
             if path in self.paths:
                 return path
         known = [path for path in self.paths if path.endswith(suffixes) and "work/" not in path]
-        names = ", ".join(sorted(path.partition(".")[0] for path in known)[:80])
-        raise InputError(f"There is no result {name}. Of its kind there are: {names or 'none'}.")
+        names = sorted(path.partition(".")[0] for path in known)
+        others = f"Of its kind there are: {listing(names, 80) or 'none'}."
+        raise InputError(f"There is no result {name}. {did_you_mean(name, names) or others}")
 
     def file(self, path: str) -> bytes:
         with self.open(self.path_of(path)) as file:
@@ -82,7 +86,9 @@ class Results(ABC):
         return json.loads(self.file(self.path_of(name, ".json")))
 
     def write_metadata(self, name: str, value: Any) -> None:
-        text = json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False)
+        # Indenting takes five times as long, and nobody reads the files in work/.
+        indent = None if name.startswith("work/") else 1
+        text = json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False)
         self.write_file(f"{name.removesuffix('.json')}.json", f"{text}\n".encode())
 
     def array(self, name: str) -> Any:
@@ -115,7 +121,7 @@ class Results(ABC):
         from dynconn.core.storage.tables import describe_table, write_table
 
         first, rest = (next(table), table) if isinstance(table, Iterator) else (table, iter(()))
-        described = describe_table(name, first)
+        described = describe_table(name, first, self.declared)
         self.write_metadata(name, {**described, "settings": self.settings_used(), **metadata})
         with self.create(f"{name}.tsv.gz" if compressed else f"{name}.tsv") as file:
             write_table(file, first, compressed, rest)

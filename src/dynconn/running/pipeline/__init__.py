@@ -1,1 +1,1 @@
-"""Between Snakemake and the package: what the rules plan, and what a job is handed."""
+"""Runs a plan's jobs in a results folder, and keeps that folder true to the inputs."""

@@ -2,11 +2,12 @@
 
 import itertools
 import shutil
+import sys
 import time
-import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from dynconn.running.pipeline.digests import FileDigests
 
@@ -14,43 +15,30 @@ from dynconn.running.pipeline.digests import FileDigests
 STORED_BEFORE = "stored-before.tsv"
 
 
-class Archive:
-    def __init__(self, results: Path, digests: FileDigests) -> None:
-        self.folder, self.digests = results / "superseded", digests
-        #: The zip files that this run has made, and how many files each stands for.
-        self.made: dict[Path, int] = {}
-
-    def add(self, files: Mapping[str, Path]) -> None:
-        """Copy files into a new zip file, under the given names."""
-        stored = self._stored() if files else {}
-        digests = {name: str(self.digests.of(file)).encode() for name, file in files.items()}
-        if all(each in stored for each in digests.values()):
-            return
-        stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
-        names = (self.folder / f"{stamp}{f'_{n}' * (n > 1)}.zip" for n in itertools.count(1))
-        target, repeats = next(name for name in names if not name.exists()), []
-        self.folder.mkdir(exist_ok=True)
-        with zipfile.ZipFile(partial := self.folder / ".partial", "w") as archive:
-            for name, content in sorted(digests.items()):
-                if content in stored:
-                    repeats.append(f"{target.name}/{name}\t{stored[content]}\n")
-                    continue
-                member = zipfile.ZipInfo.from_file(files[name], name, strict_timestamps=False)
-                member.comment, member.compress_type = content, zipfile.ZIP_DEFLATED
-                with files[name].open("rb") as source, archive.open(member, "w") as copy:
-                    shutil.copyfileobj(source, copy)
-                stored[content] = f"{target.name}/{name}"
-            if repeats:
-                archive.writestr(STORED_BEFORE, "".join(["file\tsame_as\n", *repeats]))
-        partial.replace(target)
-        self.made[target] = len(files)
-
-    def _stored(self) -> dict[bytes, str]:
-        """Where each content is. A member's comment is its digest."""
-        stored: dict[bytes, str] = {}
-        for path in self.folder.glob("*.zip"):
-            with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-                stored |= {
-                    each.comment: f"{path.name}/{each.filename}" for each in archive.filelist
-                }
-        return stored
+def archive(files: Mapping[str, Path], results: Path, digests: FileDigests) -> None:
+    """Copy files into a new zip file, under the given names. A member's comment is its digest."""
+    folder, stored, repeats = results / "superseded", dict[bytes, str](), []
+    for path in folder.glob("*.zip") if files else ():
+        with suppress(BadZipFile), ZipFile(path) as earlier:
+            stored |= {each.comment: f"{path.name}/{each.filename}" for each in earlier.filelist}
+    contents = {name: str(digests.of(file)).encode() for name, file in sorted(files.items())}
+    if all(content in stored for content in contents.values()):
+        return
+    stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
+    names = (folder / f"{stamp}{f'_{n}' * (n > 1)}.zip" for n in itertools.count(1))
+    target = next(name for name in names if not name.exists())
+    folder.mkdir(exist_ok=True)
+    with ZipFile(partial := folder / ".partial", "w") as new:
+        for name, content in contents.items():
+            if content in stored:
+                repeats.append(f"{target.name}/{name}\t{stored[content]}\n")
+                continue
+            member = ZipInfo.from_file(files[name], name, strict_timestamps=False)
+            member.comment, member.compress_type = content, ZIP_DEFLATED
+            with files[name].open("rb") as source, new.open(member, "w") as copy:
+                shutil.copyfileobj(source, copy)
+            stored[content] = f"{target.name}/{name}"
+        if repeats:
+            new.writestr(STORED_BEFORE, "".join(["file\tsame_as\n", *repeats]))
+    partial.replace(target)
+    print(f"Kept {len(files)} outdated or edited result files in {target}", file=sys.stderr)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,15 @@ def digest(value: Any) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-@cache
 def code_digest() -> str:
     files = sorted(path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts)
     return digest([digest(path.read_bytes()) for path in files if path.is_file()])
+
+
+@lru_cache(maxsize=8)
+def parsed(path: Path, its_digest: str | None) -> Any:
+    """A JSON file, which is parsed again only when its digest changes."""
+    return json.loads(path.read_bytes())
 
 
 class FileDigests(dict[str, list[Any]]):

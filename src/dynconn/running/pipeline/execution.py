@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import uuid
 from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping
@@ -12,7 +13,6 @@ from urllib.parse import unquote
 
 from dynconn.core.contract import Method
 from dynconn.core.job import WHOLE_COHORT, Job
-from dynconn.core.plugins import PLUGIN_DIGESTS
 from dynconn.core.registry import is_plugin
 from dynconn.core.settings.model import ABOUT_THE_RUN
 from dynconn.core.settings.section import Section
@@ -20,8 +20,8 @@ from dynconn.core.storage.parts import part_of
 from dynconn.core.storage.results import Results
 from dynconn.core.trace import CURRENT_TRACE, Trace, depends_on
 from dynconn.errors import InputError
-from dynconn.running.pipeline.digests import digest
-from dynconn.running.pipeline.records import Present, Record
+from dynconn.running.pipeline.digests import digest, parsed
+from dynconn.running.pipeline.records import Record, Task, files_named_in
 
 #: A result's file, or its content if the study is held in memory.
 Stored = Path | bytes
@@ -30,19 +30,19 @@ Stored = Path | bytes
 class JobResults(Results):
     """A job's own inputs and outputs. What it writes is kept aside until it has finished."""
 
-    def __init__(self, now: Present, inputs: Mapping[str, Stored], scratch: Path | None) -> None:
+    def __init__(self, task: Task, inputs: Mapping[str, Stored], scratch: Path | None) -> None:
         """``inputs`` are by their paths from the results folder."""
-        self.now, self.scratch, self.record = now, scratch, now.new_record()
-        self.inputs, self.written = inputs, dict[str, Stored]()
-        self.step, self.analysis = now.plan.steps[now.job.step]
-        self.outputs = dict.fromkeys(now.name_of(path) for path in now.plan.outputs(now.job))
-        self.settings, self.values = now.plan.settings_of(now.job), now.plan.values_of(now.job)
+        self.task, self.inputs, self.scratch = task, inputs, scratch
+        self.record, self.written = Record(), dict[str, Stored]()
+        self.step, self.analysis = task.plan.steps[task.job.step]
+        self.settings = task.plan.settings_of(task.job.variant)
+        self.declared = self.settings.DECLARED
         sections = {id(s): f"{n}." for n, s in self.settings.walk() if isinstance(s, Section)}
         self.trace = Trace({id(self.settings): "", **sections}, self._note_file)
 
     @property
     def paths(self) -> Collection[str]:
-        return ChainMap[str, Any](self.written, self.now.inputs)
+        return ChainMap[str, Any](self.written, self.task.inputs)
 
     def open(self, path: str) -> IO[bytes]:
         return _open(self._read_whole(path))
@@ -52,9 +52,9 @@ class JobResults(Results):
         return stored if isinstance(stored, Path) else super().location(path)
 
     def part(self, path: str, key: str) -> Any:
-        if path in self.written or path not in self.now.inputs:
+        if path in self.written or path not in self.task.inputs:
             return super().part(path, key)
-        found = part_of(self.read_json(self.now.inputs[path]), key, self.now.scans)
+        found = part_of(self._json(self.task.inputs[path]), key, self.task.scans)
         if path in self.record.parts or path not in self.record.inputs:
             self._note_input(path)
             self.record.parts.setdefault(path, {})[key] = digest(found)
@@ -62,7 +62,7 @@ class JobResults(Results):
 
     @contextmanager
     def create(self, path: str) -> Iterator[IO[bytes]]:
-        if path not in self.outputs:
+        if path not in self.task.outputs:
             raise InputError(f"The step {self.step.name} wrote {path}, which it does not declare.")
         if self.scratch:
             self.written[path] = partial = self.scratch / uuid.uuid4().hex
@@ -73,13 +73,12 @@ class JobResults(Results):
             self.written[path] = content.getvalue()
 
     def settings_used(self) -> dict[str, Any]:
-        """What has been read so far, and the whole of the analysis's own sections."""
-        own, values = self.analysis, self.values
+        """The settings read so far, and the sections that the step's sidecars record whole."""
+        values = self.task.plan.values_of(self.task.job.variant)
+        own = self.analysis
         whole = {own.heading or own.name, own.builds_on, *own.recorded}
-        if self.step.prepares_series:
-            # This is long work on each scan, and must not depend on settings that it never reads.
-            whole = set()
-        self.trace.settings |= {name for name in values if name.partition(".")[0] in whole}
+        if not self.step.prepares_series:
+            self.trace.settings |= {name for name in values if name.partition(".")[0] in whole}
         config: dict[str, Any] = {}
         for name in (n for n in values if n in self.trace.settings and n not in ABOUT_THE_RUN):
             *headings, key = name.split(".")
@@ -89,30 +88,29 @@ class JobResults(Results):
             section[key] = values[name]
         return config
 
-    def digest_of(self, stored: Stored) -> str | None:
-        return self.now.digests.of(stored) if isinstance(stored, Path) else digest(stored)
+    def take_over(self, record: Record, files: Mapping[str, Stored]) -> bool:
+        """Copy an earlier job's outputs, if they are untouched and this job would repeat them."""
+        if not self.task.holds(record, lambda path: self._digest(self.inputs[path]), self._json):
+            return False
+        if any(self._digest(files[name]) != own for name, own in record.outputs.items()):
+            return False
+        for name in record.outputs:
+            with _open(files[name]) as source, self.create(name) as copy:
+                shutil.copyfileobj(source, copy)
+        self.record = record
+        return True
 
-    def read_json(self, path: str) -> Any:
-        with _open(self.inputs[path]) as file:
-            return json.load(file)
-
-    def still_holds(self, record: Record) -> bool:
-        return self.now.holds(record, lambda p: self.digest_of(self.inputs[p]), self.read_json)
-
-    def run(self) -> Record:
-        """Run the step. Its outputs are then in ``written``."""
-        plan, job, record = self.now.plan, self.now.job, self.record
-        method = (
-            self.analysis.name if isinstance(self.analysis, Method) else self.analysis.builds_on
-        )
-        is_scan = self.step.wildcard == "scan"
-        batch = plan.places[job.part][1] if is_scan else job.part or WHOLE_COHORT
-        scan, method = unquote(job.part) * is_scan, "" if method in (None, "*") else str(method)
+    def run(self) -> None:
+        """Run the step. Its outputs are then in ``written``, and what it read in ``record``."""
+        plan, job, own = self.task.plan, self.task.job, self.analysis
+        method = own.name if isinstance(own, Method) else (own.builds_on or "").strip("*")
+        batch, scan = job.part or WHOLE_COHORT, ""
+        if self.step.wildcard == "scan":
+            batch, scan = plan.places[job.part][1], unquote(job.part)
+        self._note("step")
         token = CURRENT_TRACE.set(self.trace)
         try:
-            self.step.run(
-                Job(self.settings, self, method, batch, scan, self._sheet, self.analysis.name)
-            )
+            self.step.run(Job(self.settings, self, method, batch, scan, self._sheet, own.name))
         except InputError as error:
             if not (variant := plan.variants.get(job.variant)):
                 raise
@@ -120,38 +118,47 @@ class JobResults(Results):
             raise InputError(context, *error.problems) from error
         finally:
             CURRENT_TRACE.reset(token)
-        if lacking := [path for path in self.outputs if path not in self.written]:
+        if lacking := [path for path in self.task.outputs if path not in self.written]:
             raise InputError(f"The step {job.step} declares {lacking[0]}, and did not write it.")
-        record.settings = {n: v for n, v in self.values.items() if n in self.trace.settings}
+        self._note(*(f"setting {name}" for name in sorted(self.trace.settings)))
         # A plugin's own jobs depend on its code, and so do those that go through all methods.
-        plugins = filter(is_plugin, self.settings.DECLARED)
-        used = [p.name for p in plugins if p is self.analysis or "plugins" in self.trace.settings]
-        record.plugins = {name: PLUGIN_DIGESTS[name] for name in used}
-        record.outputs = {path: self.digest_of(self.written[path]) for path in self.outputs}
-        return record
+        used = self.declared if "plugins" in self.trace.settings else [own]
+        self._note(*(f"plugin {each.name}" for each in used if is_plugin(each)))
+        self.record.outputs = {path: self._digest(self.written[path]) for path in self.task.outputs}
+
+    def _note(self, *keys: str) -> None:
+        facts = self.record.facts
+        facts |= {key: self.task.fact(key) for key in keys if key not in facts}
+
+    def _note_file(self, path: str) -> None:
+        self._note(f"file {path}")
+        if path in self.task.digests:
+            self.record.known_files[path] = self.task.digests[path]
+
+    def _note_input(self, path: str) -> None:
+        if path not in self.record.inputs:
+            self.record.inputs[path] = self._digest(self.inputs[self.task.inputs[path]])
+
+    def _sheet(self, *fields: str) -> dict[str, dict[str, Any]]:
+        self._note(" ".join(["sheet", *fields]))
+        rows = self.task.sheet(*fields)
+        if fields:
+            depends_on(*(path for row in rows.values() for path in files_named_in(row)))
+        return rows
 
     def _read_whole(self, path: str) -> Stored:
         if path in self.written:
             return self.written[path]
         self._note_input(path)
         self.record.parts.pop(path, None)
-        return self.inputs[self.now.inputs[path]]
+        return self.inputs[self.task.inputs[path]]
 
-    def _note_input(self, path: str) -> None:
-        if path not in self.record.inputs:
-            self.record.inputs[path] = self.digest_of(self.inputs[self.now.inputs[path]])
+    def _digest(self, stored: Stored) -> str | None:
+        return self.task.digests.of(stored) if isinstance(stored, Path) else digest(stored)
 
-    def _note_file(self, path: str) -> None:
-        if path not in self.record.files:
-            self.record.files[path] = self.now.digests.of(path)
-            if path in self.now.digests:
-                self.record.states[path] = self.now.digests[path]
-
-    def _sheet(self, *fields: str) -> dict[str, dict[str, Any]]:
-        rows = self.now.rows(fields)
-        self.record.sheet[" ".join(fields)] = digest(rows)
-        depends_on(*(path for row in rows.values() for path in row.pop("files", ())))
-        return rows
+    def _json(self, path: str) -> Any:
+        file = self.inputs[path]
+        return parsed(file, self._digest(file)) if isinstance(file, Path) else json.loads(file)
 
 
 def _open(stored: Stored) -> IO[bytes]:

@@ -4,18 +4,20 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dynconn.running.pipeline.plan import JobId
+from dynconn.core.plugins import load_plugins
+from dynconn.core.settings.model import settings_class
+from dynconn.core.storage.files import read_json
 from dynconn.running.pipeline.records import Record
+from dynconn.running.plan import JobId, Plan
 
 
 class Folder:
     def __init__(self, results: str | Path) -> None:
-        self.root = Path(results)
+        self.root = Path(os.path.normpath(results))
         #: What the running Snakemake has planned, for its jobs to read.
         self.plan_file = self.root / "work" / "plan.json"
         self.digests_file = self.root / "work" / "digests.json"
@@ -26,22 +28,25 @@ class Folder:
         #: Not under work/, which users may delete.
         self.records = self.root / "logs" / "records"
 
+    def write_plan(self, plan: Plan) -> None:
+        config = plan.settings.model_dump(mode="json")
+        self.write_json(self.plan_file, [config, plan.rows, plan.code])
+
+    def read_plan(self) -> Plan:
+        config, rows, code = read_json(self.plan_file)
+        model = settings_class(load_plugins(config["plugins"]))
+        return Plan(model.model_validate(config), rows, code)
+
     def log_of(self, job: JobId) -> Path:
-        return self.root / job.variant / "logs" / f"{_name_of(job)}.log"
+        return self.root / job.variant / "logs" / f"{Path(job.step, job.part)}.log"
 
     def job_logged_in(self, log: Path) -> JobId:
-        parts = log.with_suffix("").relative_to(os.path.normpath(self.root)).parts
+        parts = log.with_suffix("").relative_to(self.root).parts
         variant, (step, *part) = parts[: parts.index("logs")], parts[parts.index("logs") + 1 :]
         return JobId(step, "".join(part), "".join(f"{name}/" for name in variant))
 
     def record_file(self, job: JobId) -> Path:
-        return self.records / job.variant.removeprefix("work/") / f"{_name_of(job)}.json"
-
-    def record_of(self, job: JobId) -> Record | None:
-        return _read_record(self.record_file(job))
-
-    def all_records(self) -> Iterator[Record]:
-        return filter(None, map(_read_record, self.records.rglob("*.json")))
+        return self.records / job.variant.removeprefix("work/") / f"{Path(job.step, job.part)}.json"
 
     def write_json(self, path: Path, value: Any) -> None:
         self.partial.mkdir(parents=True, exist_ok=True)
@@ -54,13 +59,12 @@ def move(source: Path, target: Path) -> None:
     shutil.move(source, target)
 
 
-def _name_of(job: JobId) -> str:
-    return "/".join(filter(None, (job.step, job.part)))
-
-
-def _read_record(path: Path) -> Record | None:
+def read_records(*files: Path) -> dict[JobId, Record]:
     """A record that is missing or damaged only means that its job is done again."""
-    with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
-        fields = json.loads(path.read_bytes())
-        return Record(**fields | {"job": JobId(*fields["job"])})
-    return None
+    records = {}
+    for file in files:
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
+            saved = json.loads(file.read_bytes())
+            fields = {name: saved[name] for name in vars(Record()) if name in saved}
+            records[JobId(*saved["job"])] = Record(**fields)
+    return records

@@ -7,19 +7,20 @@ are put back, and the others are archived.
 
 import os
 import shutil
-import uuid
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
+from typing import Any
 
 from dynconn.core.storage.files import read_json
+from dynconn.core.storage.names import file_stem, files_of
 from dynconn.errors import InputError
-from dynconn.running.pipeline.archive import Archive
-from dynconn.running.pipeline.digests import FileDigests, code_digest
-from dynconn.running.pipeline.folder import Folder, move
-from dynconn.running.pipeline.plan import JobId, Plan
-from dynconn.running.pipeline.records import Present
-from dynconn.running.pipeline.safety import earlier_scans, unrecorded_results
+from dynconn.running.pipeline.archive import archive
+from dynconn.running.pipeline.digests import FileDigests, parsed
+from dynconn.running.pipeline.folder import Folder, move, read_records
+from dynconn.running.pipeline.records import Task
+from dynconn.running.pipeline.safety import earlier_cohort
+from dynconn.running.plan import JobId, Plan
 
 
 class Ledger:
@@ -27,150 +28,132 @@ class Ledger:
         self.plan, self.folder, self.digests = plan, folder, FileDigests()
         with suppress(OSError, ValueError, TypeError):
             self.digests.update(read_json(folder.digests_file))
-        self.archive = Archive(folder.root, self.digests)
-        self.records = {record.job: record for record in folder.all_records()}
-        self.done = self._holding(needs_files=True)
-        #: The jobs that Snakemake has asked for, and that were not done.
-        self.wanted: set[JobId] = set()
-        #: The jobs that were done before, and whose results may be outdated.
-        self.doubted = set(self.records) - self.done
-        self._earlier, self._taken, self._began = self.records, list[str](), 0.0
+        self.records = self._earlier = read_records(*folder.records.rglob("*.json"))
+        #: The jobs that need not run, and the others that Snakemake has asked for.
+        self.done, self.wanted = self._with_all_writers(self._is_done), set[JobId]()
+        self._taken, self._began = list[str](), 0.0
 
     def begin(self) -> None:
-        """Take out whatever may be outdated, and publish the plan for the jobs."""
-        folder, plan = self.folder, self.plan
-        shutil.rmtree(folder.partial, ignore_errors=True)
-        for earlier in folder.plan_file.parent.glob("run-*"):
-            earlier.unlink()
-        run = folder.plan_file.with_name(f"run-{uuid.uuid4().hex}")
-        run.touch()
-        fields = {name: getattr(plan, name) for name in ("rows", "batches", "extracted", "columns")}
-        fields |= {"settings": plan.settings.model_dump(mode="json"), "code": code_digest()}
-        folder.write_json(folder.plan_file, fields | {"run": run.name})
-
-        kept, written = self._outputs(self.done), self._outputs(set(self.records))
-        stems = [] if self.records else earlier_scans(folder)
-        doubtful = [
-            p for p in [*written, *unrecorded_results(plan, folder, stems)] if p not in kept
-        ]
-        self._hold(doubtful, {} if plan.settings.replace_cohort else written)
-        self._began = run.stat().st_mtime
-        for path in kept:
-            self._bring_to_present(folder.root / path)
+        """Publish the plan for the jobs, and take out whatever may be outdated."""
+        shutil.rmtree(self.folder.partial, ignore_errors=True)
+        self.folder.write_plan(self.plan)
+        self._began = self.folder.plan_file.stat().st_mtime
+        kept, written = self._outputs(self.done), self._outputs(self.records)
+        doubtful = [path for path in [*written, *self._publishable()] if path not in kept]
+        self._take_out(doubtful, {} if self.plan.settings.replace_cohort else written)
+        self._keep(kept)
 
     def want(self, job: JobId) -> bool:
         """Clear the way for a job that is not done. Says whether any file was in the way."""
         self.wanted.add(job)
-        return self._hold(self.plan.outputs(job), {})
+        return self._take_out(self.plan.outputs(job), {})
 
     def reconsider(self) -> None:
         """Put back the results that hold, now that more jobs have run."""
         self._put_back_what_holds()
-        self.done, self.doubted = self._holding(needs_files=True), set()
-
-    def _put_back_what_holds(self) -> set[JobId]:
-        self.records = {record.job: record for record in self.folder.all_records()}
-        return self._holding(needs_files=False)
+        self.done = self._with_all_writers(self._is_done)
 
     def finish(self) -> None:
         """Settle what was taken out. Raises if this run's own results are outdated already."""
-        folder, before, outdated = self.folder, self._earlier, set[JobId]()
-        if self.wanted or self._taken:
-            holding = self._put_back_what_holds()
-            fresh = {job for job, record in self.records.items() if record != before.get(job)}
-            outdated = (fresh & self.wanted) - holding
-            if not self.wanted <= holding and all(map(_is_work, self._outputs(fresh))):
-                # The run stopped before it published anything, so the folder stays as it was.
-                for path in self._taken:
-                    self._put_back(path)
-            else:
-                self._settle(holding)
+        holding = self._put_back_what_holds() if self.wanted or self._taken else self.done
+        fresh = {job for job, record in self.records.items() if record != self._earlier.get(job)}
+        if not self.wanted <= holding and all(map(_is_work, self._outputs(fresh))):
+            # The run stopped before it published anything, so the folder stays as it was.
+            self._keep(self._taken)
+        elif self.wanted or self._taken:
+            self._settle(holding)
         with suppress(OSError):
-            folder.write_json(folder.digests_file, self.digests)
-        if outdated:
+            self.folder.write_json(self.folder.digests_file, self.digests)
+        if (fresh & self.wanted) - holding:
             raise InputError("An input changed while the run went on. Run the same command again.")
 
-    def _holding(self, needs_files: bool) -> set[JobId]:
-        """The jobs whose records hold, along with those of all the jobs that they read from.
-
-        Without ``needs_files``, a record speaks for outputs that are gone, such as all of work/,
-        and outputs that were taken out are put back on the way.
-        """
-        root, read = self.folder.root, cache(lambda path: read_json(self.folder.root / path))
+    def _with_all_writers(self, test: Callable[[JobId], bool]) -> set[JobId]:
+        """The recorded jobs that pass a test, as do all the jobs that they read from."""
 
         @cache
-        def holds(job: JobId) -> bool:
-            record = self.records.get(job)
-            if not (record and self.plan.has_job(job)):
-                return False
-            writers = self.plan.inputs(job)
-            if not all(map(holds, set(writers.values()))):
-                return False
+        def passes(job: JobId) -> bool:
+            is_known = job in self.records and self.plan.has_job(job)
+            with suppress(OSError):
+                return is_known and all(map(passes, self.plan.inputs(job).values())) and test(job)
+            return False
 
-            def expected(path: str) -> str | None:
-                return self.records[writers[path]].outputs[path.removeprefix(writers[path].variant)]
+        return set(filter(passes, self.records))
 
-            outputs = self._outputs({job}).items()
-            try:
-                if not Present(self.plan, job, code_digest(), self.digests).holds(
-                    record, expected, read
-                ):
-                    return False
-                if needs_files:
-                    return all(self.digests.of(root / path) == own for path, own in outputs)
-            except OSError:
-                return False
-            for path, own in outputs:
-                if self.digests.of(self.folder.held / path) == own:
-                    self._put_back(path)
-            return True
+    def _holds(self, job: JobId) -> bool:
+        """The writers' records speak for the inputs, which may be gone, as all of work/ may."""
+        recorded = partial(self._recorded_digest, job)
 
-        return set(filter(holds, self.records))
+        def read(path: str) -> Any:
+            for file in (self.folder.root / path, self.folder.held / path):
+                if self.digests.of(file) == recorded(path):
+                    return parsed(file, recorded(path))
+            raise FileNotFoundError(path)
+
+        return Task(self.plan, job, self.digests).holds(self.records[job], recorded, read)
+
+    def _recorded_digest(self, reader: JobId, path: str) -> str | None:
+        writer = self.plan.inputs(reader)[path]
+        return self.records[writer].outputs[path.removeprefix(writer.variant)]
+
+    def _is_done(self, job: JobId) -> bool:
+        root, outputs = self.folder.root, self._outputs([job]).items()
+        return self._holds(job) and all(self.digests.of(root / p) == own for p, own in outputs)
+
+    def _put_back_what_holds(self) -> set[JobId]:
+        self.records = read_records(*self.folder.records.rglob("*.json"))
+        holding, held = self._with_all_writers(self._holds), self.folder.held
+        self._keep(
+            p for p, own in self._outputs(holding).items() if self.digests.of(held / p) == own
+        )
+        return holding
 
     def _settle(self, holding: set[JobId]) -> None:
-        folder, kept = self.folder, self._outputs(holding)
-        written = self._outputs(set(self.records))
-        self._hold([path for path in written if path not in kept], written)
-        held = [
-            p.relative_to(folder.held).as_posix() for p in folder.held.rglob("*") if p.is_file()
-        ]
-        outdated = [path for path in held if not (_is_work(path) or (folder.root / path).exists())]
-        self.archive.add({path: folder.held / path for path in outdated})
-        # What a job of this plan may yet take back stays, so that undoing an edit costs nothing.
-        possible = {job for job in self.records if self.plan.has_job(job)}
-        for path in set(held) - set(self._outputs(possible - holding)):
-            (folder.held / path).unlink()
-        for job in set(self.records) - possible:
+        folder, kept, written = self.folder, self._outputs(holding), self._outputs(self.records)
+        self._take_out([path for path in written if path not in kept], written)
+        held = {str(p.relative_to(folder.held)): p for p in folder.held.rglob("*") if p.is_file()}
+        gone = (path for path in held if not (_is_work(path) or (folder.root / path).exists()))
+        archive({path: held[path] for path in gone}, folder.root, self.digests)
+        # What a job of this plan may yet take over stays, so that undoing an edit costs nothing.
+        possible = set(filter(self.plan.has_job, self.records))
+        for path in held.keys() - self._outputs(possible - holding).keys():
+            held[path].unlink()
+        for job in self.records.keys() - possible:
             folder.record_file(job).unlink(missing_ok=True)
         for emptied in sorted({(folder.root / path).parent for path in self._taken}, reverse=True):
             with suppress(OSError):
                 emptied.rmdir()
 
-    def _hold(self, paths: list[str], written: dict[str, str | None]) -> bool:
-        """Take results out. Any that is not as a job wrote it is archived at once."""
+    def _take_out(self, paths: list[str], written: dict[str, str | None]) -> bool:
+        """Move results to held/. Any that is not as a job wrote it is archived at once."""
         root = self.folder.root
-        present = [path for path in dict.fromkeys(paths) if (root / path).is_file()]
+        present = {path: root / path for path in paths if (root / path).is_file()}
         public = (path for path in present if not _is_work(path))
-        self.archive.add(
-            {p: root / p for p in public if self.digests.of(root / p) != written.get(p)}
-        )
-        for path in present:
-            move(root / path, self.folder.held / path)
+        edited = (path for path in public if self.digests.of(root / path) != written.get(path))
+        archive({path: root / path for path in edited}, root, self.digests)
+        for path, file in present.items():
+            move(file, self.folder.held / path)
         self._taken += present
         return bool(present)
 
-    def _put_back(self, path: str) -> None:
-        held, place = self.folder.held / path, self.folder.root / path
-        if held.is_file() and not place.exists():
-            move(held, place)
-            self._bring_to_present(place)
+    def _keep(self, paths: Iterable[str]) -> None:
+        """Have these results in their places, if need be from held/."""
+        for path in paths:
+            place = self.folder.root / path
+            with suppress(FileNotFoundError):
+                if not place.exists():
+                    move(self.folder.held / path, place)
+                # Snakemake refuses an output that is older than an input, so none may lie ahead.
+                if place.stat().st_mtime > self._began:
+                    os.utime(place)
 
-    def _bring_to_present(self, path: Path) -> None:
-        """Snakemake refuses an output that is older than an input, so none may lie ahead."""
-        if path.stat().st_mtime > self._began:
-            os.utime(path)
+    def _publishable(self) -> Iterator[str]:
+        """Every file that a step could publish, for a folder whose records are gone."""
+        stems = [] if self.records else [*map(file_stem, earlier_cohort(self.folder)[0])]
+        declared = {result for step, _ in self.plan.steps.values() for result in step.writes}
+        for path in sorted(files_of(*(name for name in declared if not _is_work(name)))):
+            yield from [path.replace("{scan}", s) for s in stems] if "{" in path else [path]
 
-    def _outputs(self, jobs: set[JobId]) -> dict[str, str | None]:
+    def _outputs(self, jobs: Iterable[JobId]) -> dict[str, str | None]:
         """The recorded digests, by the path from the results folder."""
         outputs = ((job, self.records[job].outputs) for job in jobs)
         return {job.variant + name: own for job, each in outputs for name, own in each.items()}

@@ -3,22 +3,47 @@
 import csv
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TextIO
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
 
+from dynconn.cohort.inputs.discovery import find_scans
+from dynconn.cohort.inputs.fetch import ensure_fetched
+from dynconn.cohort.simulation.roster import simulated_scans
+from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.recorded import result_places
+from dynconn.core.settings.repeats import overridden_keys
 from dynconn.core.storage.files import read_json
-from dynconn.core.storage.names import file_stem, files_of, sidecar_of
+from dynconn.core.storage.names import sidecar_of
 from dynconn.errors import InputError
-from dynconn.running.pipeline.digests import FileDigests
+from dynconn.running.pipeline.digests import FileDigests, code_digest
 from dynconn.running.pipeline.folder import Folder
-from dynconn.running.pipeline.plan import Plan
-from dynconn.running.pipeline.records import Record
+from dynconn.running.pipeline.records import Record, files_named_in
+from dynconn.running.plan import Plan
 
 NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 #: How many scans are read to see whether a sheet under a new name is the same cohort.
 COMPARED_SCANS = 10
+
+
+def plan_run(config: dict[str, Any], config_files: Iterable[Any]) -> Plan:
+    """Check the settings and find the scans, listing everything that is wrong with either."""
+    written = {Path(file) for file in config_files if Path(file).suffix != ".json"}
+    if repeats := [problem for path in written for problem in overridden_keys(path)]:
+        raise InputError(*repeats)
+    settings = load_settings(config)
+    problems = settings.missing_files()
+    try:
+        ensure_fetched(settings)
+        scans = simulated_scans(settings) if settings.scans is None else find_scans(settings)
+    except InputError as error:
+        raise InputError(*problems, *error.problems) from None
+    plan = Plan.of(settings, scans, code_digest())
+    if problems := problems + _inputs_among_results(plan):
+        raise InputError(*problems)
+    return plan
 
 
 def lock(folder: Folder) -> TextIO:
@@ -39,13 +64,13 @@ def lock(folder: Folder) -> TextIO:
     return file
 
 
-def inputs_among_results(plan: Plan, scans_files: Iterable[str]) -> list[str]:
+def _inputs_among_results(plan: Plan) -> list[str]:
     """A result is removed before it is made again, so no input may be one, even by a link."""
     settings = plan.settings
     paths = [*settings.named_files.values(), *filter(None, (settings.scans, settings.participants))]
     paths += [sidecar_of(path) for path in paths if path.endswith(".npy")]
     paths += [f"{settings.discovery}/cohort/scans.json"] if settings.discovery else []
-    paths += scans_files if settings.scans else []
+    paths += [p for row in plan.rows.values() if settings.scans for p in files_named_in(row)]
     names = {*(each.name for each in result_places(settings.results)), *settings.declared_methods}
     own = (os.path.join(settings.results, name) for name in (*names, "logs", "work"))
     ours = tuple(os.path.realpath(place) + os.sep for place in own)
@@ -64,27 +89,29 @@ def inputs_among_results(plan: Plan, scans_files: Iterable[str]) -> list[str]:
     ]
 
 
-def earlier_scans(folder: Folder) -> list[str]:
-    """The scans whose results the folder holds."""
-    for place in (folder.root, folder.held):
-        if (table := place / "cohort" / "scans.tsv").is_file():
-            with table.open(encoding="utf-8", errors="replace", newline="") as file:
-                return [row[0].removeprefix("'") for row in csv.reader(file, "excel-tab") if row][
-                    1:
-                ]
-    return []
+def earlier_cohort(folder: Folder) -> tuple[list[str], str | None]:
+    """The scans whose results the folder holds, and their `scans`: None if they are simulated."""
+    names, sheet = list[str](), ""
+    for place in (folder.held / "cohort", folder.root / "cohort"):
+        with suppress(FileNotFoundError):
+            lines = (place / "scans.tsv").read_text("utf-8", "replace").splitlines(keepends=True)
+            names = [row[0].removeprefix("'") for row in csv.reader(lines[1:], "excel-tab") if row]
+        with suppress(OSError, ValueError, LookupError):
+            sheet = read_json(place / "scans.json")["settings"]["scans"]
+    return names, sheet
 
 
 def refuse_other_cohort(plan: Plan, folder: Folder, records: Iterable[Record]) -> None:
     """Scans may come and go, but another cohort's results are replaced only on request."""
-    earlier, settings, sheet = earlier_scans(folder), plan.settings, _earlier_sheet(folder)
+    (earlier, sheet), settings = earlier_cohort(folder), plan.settings
     if settings.replace_cohort or not earlier or sheet is None:
         return
     shared = [name for name in earlier if name in plan.rows]
     is_same = bool(settings.scans) and 2 * len(shared) >= min(len(earlier), plan.scan_count)
     # Names can mislead: scans are renamed, and many cohorts have a sub-01. Then the files tell.
-    read = (record.files.items() for record in records if "source" in record.sheet)
-    known = {each for files in read for pair in files for each in pair if each}
+    read = (record.facts.items() for record in records if "sheet source" in record.facts)
+    files = [(key[5:], own) for facts in read for key, own in facts if key.startswith("file ")]
+    known = set(filter(None, chain(*files)))
     if known and settings.scans and not (is_same and sheet == settings.scans):
         paths = [plan.source_of(name) for name in (shared or [*plan.rows])[:COMPARED_SCANS]]
         is_same = any(path in known or FileDigests().of(path) in known for path in paths)
@@ -95,21 +122,3 @@ def refuse_other_cohort(plan: Plan, folder: Folder, records: Iterable[Record]) -
             f"as {earlier[0]}, and this run is of {own}. Name that study's `--configfile`, or set "
             "other `results`. To replace them, add `--config replace_cohort=true`."
         )
-
-
-def _earlier_sheet(folder: Folder) -> str | None:
-    """The `scans` of the folder's results: None if they are simulated, and empty if unknown."""
-    for place in (folder.root, folder.held):
-        with suppress(OSError, ValueError, LookupError):
-            return read_json(place / "cohort" / "scans.json")["settings"]["scans"]
-    return ""
-
-
-def unrecorded_results(plan: Plan, folder: Folder, scans: list[str]) -> Iterator[str]:
-    """Every published file that a step could write, about the cohort or about these scans."""
-    declared = {result for step, _ in plan.steps.values() for result in step.writes}
-    for path in sorted(files_of(*(name for name in declared if not name.startswith("work/")))):
-        if "{" not in path:
-            yield path
-        elif (folder.root / path).parent.is_dir():
-            yield from (path.replace("{scan}", file_stem(name)) for name in scans)

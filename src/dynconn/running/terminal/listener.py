@@ -3,21 +3,17 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from rich.console import Console
-from snakemake.common import NOTHING_TO_BE_DONE_MSG
-from snakemake.logging import logger
-from snakemake_interface_logger_plugins.base import LogHandlerBase
-from snakemake_interface_logger_plugins.common import LogEvent, logger_plugin_module_prefix
-from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
+from snakemake_interface_logger_plugins.common import LogEvent
 
+from dynconn.running import engine
 from dynconn.running.terminal.failures import FailedJob
 from dynconn.running.terminal.progress import Meter
 from dynconn.running.terminal.screen import say
 
-PLUGIN, COHORT_RULE = "dynconn", "check_cohort"
+COHORT_RULE = "check_cohort"
 MAX_WARNINGS = 5
 
 
@@ -42,8 +38,7 @@ class Listener:
         fields = vars(record)
         match fields.get("event"):
             case LogEvent.RUN_INFO:
-                files = [each for each in logger.handlers if isinstance(each, logging.FileHandler)]
-                self.has_begun, self.log = True, Path(files[0].baseFilename) if files else None
+                self.has_begun, self.log = True, engine.log_file()
                 jobs = {rule: count for rule, count in fields["stats"].items() if rule != "total"}
                 self.meter.plan(jobs)
                 if "write_report" in jobs and COHORT_RULE not in jobs:
@@ -73,7 +68,7 @@ class Listener:
             self.on_cohort()
 
     def _note(self, record: logging.LogRecord, text: str) -> None:
-        self.is_up_to_date |= record.getMessage() == NOTHING_TO_BE_DONE_MSG
+        self.is_up_to_date |= engine.says_up_to_date(record)
         if record.levelno >= logging.ERROR:
             self.errors.append(text)
         elif not self.has_begun:
@@ -82,22 +77,3 @@ class Listener:
             self.warnings.append(text)
             if len(self.warnings) <= MAX_WARNINGS:
                 say(self.console, text.strip().partition("\n")[0], "yellow")
-
-
-def register(listener: Listener) -> None:
-    """Make the listener Snakemake's logger ``dynconn``, in this process only."""
-
-    class LogHandler(LogHandlerBase):
-        writes_to_stream = has_filter = True
-        writes_to_file = has_formatter = needs_rulegraph = False
-
-        def emit(self, record: logging.LogRecord) -> None:
-            # An error here would end the thread that delivers all later records.
-            try:
-                listener.hear(record, self.format(record) or "")
-            except Exception:
-                self.handleError(record)
-
-    plugin = ModuleType(logger_plugin_module_prefix + PLUGIN)
-    vars(plugin)["LogHandler"] = LogHandler
-    LoggerPluginRegistry().register_plugin(plugin.__name__, plugin)

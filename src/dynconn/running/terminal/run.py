@@ -1,91 +1,55 @@
 """One run of the workflow, from the command's arguments to its last words."""
 
-import io
 import logging
 import os
 import signal
 import sys
 import tempfile
 import time
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from snakemake.cli import args_to_api, parse_args, parse_config
-from snakemake.exceptions import CliException
-from snakemake.settings.types import ConfigSettings
-from snakemake_interface_common.exceptions import ApiError, InvalidPluginException, WorkflowError
-
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.model import Settings
 from dynconn.errors import REFUSAL_MARK
+from dynconn.running import engine
 from dynconn.running.terminal.failures import STOPPED, explain
-from dynconn.running.terminal.listener import PLUGIN, Listener, register
+from dynconn.running.terminal.listener import Listener
 from dynconn.running.terminal.progress import duration
 from dynconn.running.terminal.screen import new_console, say, say_rows
 
 REPORT = "report.html"
 SIMULATED = "This cohort is simulated, with planted effects. Set `scans` to analyse your own."
 INTERRUPTED = 128 + signal.SIGINT
-#: Jobs a second. This is Snakemake's default limit, and more than it can start.
-UNREACHED_PACE = 100
 
 
 def run_workflow(arguments: list[str], is_verbose: bool) -> int:
     """Run Snakemake in this process, so that signals reach it. Returns the exit code."""
     try:
-        parser, options, remarks = _parse(arguments)
-        _lift_idle_limit(options)
-        if is_verbose or options.dryrun or options.logger or options.quiet is not None:
-            sys.stderr.write(remarks)
-            return 0 if args_to_api(options, parser) else 1
-        return Run(parser, options).watch()
-    except (ApiError, CliException, InvalidPluginException, WorkflowError) as error:
+        command = engine.Command(arguments)
+        if is_verbose or command.speaks_for_itself:
+            return 0 if command.run() else 1
+        return Run(command).watch()
+    except engine.REFUSALS as error:
         say(new_console(stderr=True), f"{REFUSAL_MARK} {error}", "red")
         return 1
 
 
-def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace, str]:
-    """Also returns what Snakemake says on the way, such as which profile it uses."""
-    remarks = io.StringIO()
-    try:
-        with redirect_stderr(remarks):
-            parser, options = parse_args(arguments)
-    except SystemExit:
-        sys.stderr.write(remarks.getvalue())
-        raise
-    return parser, options, remarks.getvalue()
-
-
-def _lift_idle_limit(options: Namespace) -> None:
-    """Under any limit on the pace of jobs, each job that ends leaves a timer that makes Snakemake
-    weigh all waiting jobs again every second. In a long run that takes a whole core."""
-    limit = options.max_jobs_per_timespan
-    if options.executor in (None, "local") and limit.max_jobs >= UNREACHED_PACE * limit.timespan:
-        options.max_jobs_per_timespan = None
-
-
 class Run:
-    def __init__(self, parser: ArgumentParser, options: Namespace) -> None:
-        self.parser, self.options, self.folder = parser, options, Path.cwd()
+    def __init__(self, command: engine.Command) -> None:
+        self.command = command
         self.console = new_console()
         self.listener = Listener(self.console, self._show_cohort)
         self.is_interrupted = self.has_shown_cohort = False
         self.began = time.monotonic()
 
     @cached_property
-    def config(self) -> dict[str, Any]:
-        files = [self.folder / file for file in self.options.configfile or ()]
-        merged = ConfigSettings(config=parse_config(self.options.config), configfiles=files)
-        return dict(merged.overwrite_config)
-
-    @cached_property
     def results(self) -> Path:
-        named = {key: value for key, value in self.config.items() if key == "results"}
-        return Path(self.folder, self.options.directory or "", Settings(**named).results)
+        named = {key: value for key, value in self.command.config.items() if key == "results"}
+        return self.command.directory / Settings(**named).results
 
     def _summarise(self, part: Literal["cohort", "closing"]) -> None:
         # These bring in pandas, which a dry run and a run that stops early do without.
@@ -94,15 +58,13 @@ class Run:
         from dynconn.running.terminal import summary
 
         # The settings are this run's, as the folder may still hold an earlier run's sidecars.
-        with chdir(Path(self.folder, self.options.directory or "")):
-            study = Study(stored_results(self.results), load_settings(self.config))
+        with chdir(self.command.directory):
+            study = Study(stored_results(self.results), load_settings(self.command.config))
         if study.settings.scans is None:
             say(self.console, SIMULATED, "yellow")
         say_rows(self.console, getattr(summary, part)(study))
 
     def watch(self) -> int:
-        register(self.listener)
-        self.options.logger = [PLUGIN]
         # On a full disk, each line that Snakemake fails to log would print a traceback.
         logging.raiseExceptions = False
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -111,7 +73,7 @@ class Run:
         with tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as jobs_output:
             try:
                 with _stderr_of_jobs_to(jobs_output), suppress(KeyboardInterrupt):
-                    succeeded = args_to_api(self.options, self.parser)
+                    succeeded = self.command.run(self.listener.hear)
             finally:
                 self.listener.meter.stop()
             jobs_output.seek(0)
@@ -158,14 +120,12 @@ class Run:
                 say(console, f"Snakemake's log is {heard.log}", "dim")
 
     def _show_success(self) -> None:
-        heard, options = self.listener, self.options
+        heard, targets = self.listener, self.command.targets
         took = f"Finished in {duration(time.monotonic() - self.began)}."
-        if not self.has_shown_cohort and "cohort" in (options.targets or ()):
+        if not self.has_shown_cohort and "cohort" in targets:
             self._show_cohort()
         # A report that this run was not asked for may be of other settings.
-        is_whole = set(options.targets or ()) <= {"all", "report"} and not (
-            options.until or options.omit_from
-        )
+        is_whole = targets <= {"all", "report"} and not self.command.stops_early
         has_report = (self.results / REPORT).is_file() and (REPORT in heard.written or is_whole)
         say(self.console, "Nothing to be done: all is up to date." if heard.is_up_to_date else took)
         if has_report:

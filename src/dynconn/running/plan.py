@@ -1,14 +1,13 @@
 """A run's jobs, and the results that each reads and writes. It imports no NumPy."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import getitem
 from typing import Any, NamedTuple, Self
 
-from dynconn.cohort.inputs.scan import FILE_FIELDS, Scan
+from dynconn.cohort.inputs.scan import Scan
 from dynconn.core import steps as groups
 from dynconn.core.contract import Analysis, Method
 from dynconn.core.settings.model import Settings
@@ -41,43 +40,41 @@ def steps_of(analysis: Analysis, declared: Iterable[Analysis]) -> Iterator[Step]
 @dataclass
 class Plan:
     settings: Settings
-    rows: Mapping[str, str]
-    """Each scan's fields as JSON, which a job decodes only for its own scans."""
-    batches: Mapping[str, list[str]]
-    extracted: Mapping[str, str]
-    """By file stem, the paths of the scans whose series must first be extracted or cleaned."""
-    columns: list[str]
+    rows: Mapping[str, dict[str, Any]]
+    """Each scan's fields, by its name."""
+    code: str = ""
+    """The digest of the package's code."""
 
     @classmethod
-    def of(cls, settings: Settings, scans: list[Scan]) -> Self:
-        rows, columns = {}, set[str]()
+    def of(cls, settings: Settings, scans: Iterable[Scan], code: str = "") -> Self:
+        rows = {}
         for scan in sorted(scans, key=lambda scan: scan.name):
             source = {key: value for key, value in vars(scan.source).items() if value is not None}
-            files = {name: [getattr(scan, name)] for name in FILE_FIELDS if getattr(scan, name)}
-            row = vars(scan) | {"source": source, "files": files | {"source": scan.source.files}}
-            columns |= {key for key, value in row.items() if value is not None}
-            columns |= {f"source.{key}" for key in source}
-            rows[scan.name] = json.dumps(row)
-        images = (scan for scan in scans if scan.source.is_image or scan.source.is_raw)
-        extracted = dict(sorted((file_stem(scan.name), scan.source.path) for scan in images))
-        batches = assign_batches(rows, settings.scans_per_job)
-        return cls(settings, rows, batches, extracted, sorted(columns))
+            rows[scan.name] = vars(scan) | {"source": source}
+        return cls(settings, rows, code)
 
     def __post_init__(self) -> None:
         declared = self.settings.declared.values()
         self.steps = {s.name: (s, each) for each in declared for s in steps_of(each, declared)}
         self.running = {analysis.name for analysis in self.settings.running}
         self.variants = variants_of(self.settings)
-        self._values: dict[str, dict[str, Any]] = {}
-        self._resolved: dict[tuple[str, str, bool], list[tuple[str, str]]] = {}
-
-    @property
-    def scan_count(self) -> int:
-        return len(self.rows)
-
-    @property
-    def images(self) -> list[str]:
-        return list(self.extracted.values())
+        self.scan_count = len(self.rows)
+        self.batches = assign_batches(self.rows, self.settings.scans_per_job)
+        sources = {name: row["source"] for name, row in self.rows.items()}
+        raw = {name: each for name, each in sources.items() if each["is_image"] or each["is_raw"]}
+        #: By file stem, the paths of the scans whose series must first be extracted or cleaned.
+        self.extracted = dict(sorted((file_stem(name), each["path"]) for name, each in raw.items()))
+        self.images = self.extracted.values()
+        self.columns = {f"source.{key}" for key in set().union(*sources.values())}
+        self.columns |= {k for row in self.rows.values() for k in row if row[k] is not None}
+        #: The results that each step writes in this run: none if the run has no use for the step.
+        self.writes = {
+            name: [result for result in step.writes if self._writes(step, result)]
+            for name, (step, _) in self.steps.items()
+        }
+        # The answers never change, and a large run asks for them thousands of times.
+        self.values_of, self.resolve = cache(self._values_of), cache(self._resolve)
+        self._inputs_from = cache(self._find_inputs)
 
     def has(self, result: str) -> bool:
         return any(
@@ -85,28 +82,18 @@ class Plan:
             for step, owner in self.steps.values()
         )
 
-    def writes(self, name: str) -> list[str]:
-        """The results that a step writes in this run: none if the run has no use for the step."""
-        step = self.steps[name][0]
-        return [result for result in step.writes if self._writes(step, result)]
-
     def _writes(self, step: Step, result: str) -> bool:
         return bool(step.when(self) and step.writes_when.get(result, bool)(self))
 
-    def settings_of(self, job: JobId) -> Settings:
-        return self.variants[job.variant].settings if job.variant else self.settings
+    def settings_of(self, variant: str) -> Settings:
+        return self.variants[variant].settings if variant else self.settings
 
-    def values_of(self, job: JobId) -> dict[str, Any]:
-        """The job's settings as JSON has them, by their dotted names."""
-        if job.variant not in self._values:
-            settings = self.settings_of(job)
-            config = settings.model_dump(mode="json")
-            self._values[job.variant] = {
-                name: reduce(getitem, name.split("."), config)
-                for name, value in settings.walk()
-                if not isinstance(value, Section)
-            }
-        return self._values[job.variant]
+    def _values_of(self, variant: str) -> dict[str, Any]:
+        """The settings as JSON has them, by their dotted names."""
+        settings = self.settings_of(variant)
+        config = settings.model_dump(mode="json")
+        names = (name for name, value in settings.walk() if not isinstance(value, Section))
+        return {name: reduce(getitem, name.split("."), config) for name in names}
 
     @cached_property
     def places(self) -> dict[str, tuple[str, str]]:
@@ -122,14 +109,14 @@ class Plan:
 
     def source_of(self, scan: str) -> str:
         """The path of the scan's own file."""
-        return json.loads(self.rows[scan])["source"]["path"]
+        return self.rows[scan]["source"]["path"]
 
     def has_job(self, job: JobId) -> bool:
         if job.step not in self.steps or job.variant not in ("", *self.variants):
             return False
         is_scan = self.steps[job.step][0].wildcard == "scan"
         parts = self.places if is_scan else self.parts_of(job.step)
-        return job.part in parts and bool(self.writes(job.step))
+        return job.part in parts and bool(self.writes[job.step])
 
     def scans_of(self, job: JobId) -> list[str] | None:
         """The job's own scans; None if it is about the whole cohort."""
@@ -142,7 +129,7 @@ class Plan:
 
     def outputs(self, job: JobId) -> list[str]:
         """Paths from the results folder."""
-        return [path for result in self.writes(job.step) for path in self._paths(result, job)]
+        return [path for result in self.writes[job.step] for path in self._paths(result, job)]
 
     def _paths(self, result: str, job: JobId, reader: JobId | None = None) -> list[str]:
         stems = [job.part]
@@ -152,14 +139,16 @@ class Plan:
         paths = files_of(result.replace("{batch}", job.part))
         return [job.variant + path.replace("{scan}", stem) for stem in stems for path in paths]
 
-    def inputs(self, job: JobId, reads: Iterable[str] | None = None) -> dict[str, JobId]:
+    def inputs(self, job: JobId, reads: tuple[str, ...] = ()) -> Mapping[str, JobId]:
         """Each path that the job reads, and the job that writes it."""
+        return self._inputs_from(job, reads or self.steps[job.step][0].reads)
+
+    def _find_inputs(self, job: JobId, reads: tuple[str, ...]) -> dict[str, JobId]:
         step, owner = self.steps[job.step]
         found: dict[str, JobId] = {}
-        always = step.reads if reads is None else reads
-        for pattern in (*always, *step.also_reads(self.settings_of(job))):
+        for pattern in (*reads, *step.also_reads(self.settings_of(job.variant))):
             variants = ["", *self.variants] if pattern.startswith(VARIANT) else [job.variant]
-            sources = self.resolve(pattern.removeprefix(VARIANT), owner, bool(job.variant))
+            sources = self.resolve(pattern.removeprefix(VARIANT), owner.name, bool(job.variant))
             for name, result in (each for each in sources if each[0] != job.step):
                 for variant in variants:
                     for part in self._parts_read(job, name):
@@ -185,42 +174,35 @@ class Plan:
         running = (
             n for n, (s, own) in self.steps.items() if s.is_check and own.name in self.running
         )
-        return [JobId(n, part) for n in running if self.writes(n) for part in self.parts_of(n)]
+        return [JobId(n, part) for n in running if self.writes[n] for part in self.parts_of(n)]
 
-    def target(self, analysis: Analysis) -> dict[str, JobId]:
+    def target(self, name: str) -> dict[str, JobId]:
         """What building an analysis by its name gives."""
-        companions = self.settings.declared_methods.values()
-        tables = [t for each in companions if each.comes_with == analysis.name for t in each.tables]
-        found = {self.outputs(job)[0]: job for job in self.checks if analysis.name == "cohort"}
+        analysis, companions = self.settings.declared[name], self.settings.declared_methods.values()
+        tables = [t for each in companions if each.comes_with == name for t in each.tables]
+        found = {self.outputs(job)[0]: job for job in self.checks if name == "cohort"}
         for pattern in (*analysis.tables, *tables, *analysis.also_builds):
-            for name, result in self.resolve(pattern, analysis):
-                found |= dict.fromkeys(self._paths(result, JobId(name)), JobId(name))
+            for step, result in self.resolve(pattern, name, False):
+                found |= dict.fromkeys(self._paths(result, JobId(step)), JobId(step))
         return found
 
-    def resolve(
-        self, pattern: str, reader: Analysis, in_variant: bool = False
-    ) -> list[tuple[str, str]]:
+    def _resolve(self, pattern: str, reader: str, in_variant: bool) -> list[tuple[str, str]]:
         """The steps and results that a name, a pattern or a group such as ``<features>`` means."""
-        key = pattern, reader.name, in_variant
-        if key not in self._resolved:
-            own = {reader.name, reader.builds_on or reader.name}
-            own |= {m.name for m in self.settings.declared_methods.values() if m.comes_with in own}
-            written = self._written(self.running | own)
-            self._resolved[key] = [
-                (name, result)
-                for member in self._members(pattern, written, in_variant)
-                for result, name in written.items()
-                if result == member or ("*" in member and fnmatchcase(result, member))
-            ]
-        return self._resolved[key]
+        written = self._written_for(reader)
+        return [
+            (name, result)
+            for member in self._members(pattern, written, in_variant)
+            for result, name in written.items()
+            if result == member or ("*" in member and fnmatchcase(result, member))
+        ]
 
-    def _written(self, analyses: set[str]) -> dict[str, str]:
-        steps = self.steps.items()
-        return {r: n for n, (_, own) in steps if own.name in analyses for r in self._all_writes[n]}
-
-    @cached_property
-    def _all_writes(self) -> dict[str, list[str]]:
-        return {name: self.writes(name) for name in self.steps}
+    def _written_for(self, reader: str) -> dict[str, str]:
+        """The step behind each result that an analysis can read, whether or not it was chosen."""
+        own = {reader, self.settings.declared[reader].builds_on or reader}
+        own |= {m.name for m in self.settings.declared_methods.values() if m.comes_with in own}
+        known = self.running | own
+        steps = (name for name, (_, owner) in self.steps.items() if owner.name in known)
+        return {result: name for name in steps for result in self.writes[name]}
 
     def _members(self, pattern: str, written: Iterable[str], in_variant: bool) -> list[str]:
         settings, methods = self.settings, self.settings.declared_methods
