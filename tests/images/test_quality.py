@@ -5,8 +5,7 @@ from numpy.testing import assert_allclose
 
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.masks import Mask, mask_correlations
-from dynconn.cohort.images.quality import quality_table
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.quality import ImageRecord, quality_table
 from dynconn.core.settings.images import QualitySettings
 
 LIMITS = QualitySettings()

@@ -7,12 +7,12 @@ import numpy as np
 
 from dynconn.analyses.networks.voxels import SubjectMaps, compare_voxels
 from dynconn.cohort.images.errors import UnusableScan
+from dynconn.cohort.images.extraction import own_source
 from dynconn.cohort.images.files import write_image
 from dynconn.cohort.images.geometry import resample
 from dynconn.cohort.images.networks import scan_networks, stored_networks
 from dynconn.cohort.images.region_image import region_image
 from dynconn.cohort.images.scan import ImageScan
-from dynconn.cohort.images.steps import own_source
 from dynconn.core.job import Job
 from dynconn.core.storage.names import file_stem
 from dynconn.core.study import Study

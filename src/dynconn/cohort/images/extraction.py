@@ -1,19 +1,22 @@
-"""From one scan's files to its finished series."""
+"""From each scan's files to its finished series, and to the table of their quality."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
+import pandas as pd
 
 from dynconn.cohort.images.atlases import Atlas, read_atlas
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
-from dynconn.cohort.images.networks import Networks, scan_networks
+from dynconn.cohort.images.networks import Networks, scan_networks, stored_networks
 from dynconn.cohort.images.preparation import Preparation
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.quality import ImageRecord, quality_table
 from dynconn.cohort.images.scan import ImageScan
 from dynconn.cohort.images.spectra import power_spectra
 from dynconn.cohort.inputs.scan import Layout, Source
 from dynconn.cohort.inputs.series import read_series
+from dynconn.core.job import Job
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
+from dynconn.core.storage.names import file_stem
 from dynconn.numerics.arrays import Floats
 
 
@@ -25,6 +28,28 @@ class Extraction:
     record: ImageRecord
     spectra: Floats | None = None
     """Networks × frequencies, from before the cleaning."""
+
+
+def own_source(job: Job) -> Source:
+    return Source(**job.sheet("source")[job.scan]["source"])
+
+
+def extract_series(job: Job) -> None:
+    settings, stem, source = job.settings, file_stem(job.scan), own_source(job)
+    has_networks = source.is_image and settings.images.uses_ica
+    networks = stored_networks(job.results) if has_networks else None
+    layout = None if source.is_image else settings.layout
+    found = extract(source, settings.images, settings.cleaning, layout, networks)
+    series = pd.DataFrame(found.series, columns=found.names)
+    job.results.write_table(f"timeseries/{stem}", series, **found.record.metadata)
+    fields = {"record": asdict(found.record), "spectra": found.spectra, "tr": source.tr}
+    job.results.write_batch("images", stem, [(job.scan, fields)])
+
+
+def check_quality(job: Job) -> None:
+    stored = job.results.batches("images")
+    records = {scan: ImageRecord.from_fields(fields["record"]) for scan, fields in stored}
+    job.results.write_table("cohort/quality", quality_table(records, job.settings.cleaning))
 
 
 def extract(

@@ -2,13 +2,12 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
-from dynconn.cohort.images.geometry import Geometry, geometry_fields, geometry_from
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.masks import Mask
+from dynconn.cohort.images.quality import ImageRecord
 from dynconn.cohort.images.scan import ImageScan
 from dynconn.cohort.inputs.scan import Source
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
@@ -17,32 +16,10 @@ from dynconn.numerics.ica.group import reduce_scan
 
 
 @dataclass(frozen=True)
-class Coverage:
-    """Where one scan has brain."""
-
-    geometry: Geometry
-    brain: Bools
-    is_outlined: bool
-    """Whether a mask or the intensities showed the brain. Otherwise it is whatever varies."""
-
-    def to_fields(self) -> dict[str, Any]:
-        return vars(self) | {
-            "geometry": geometry_fields(self.geometry),
-            "brain": np.packbits(self.brain),
-        }
-
-    @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> Self:
-        geometry = geometry_from(fields["geometry"])
-        brain = np.unpackbits(fields["brain"], count=geometry.size).view(bool)
-        return cls(geometry, brain, bool(fields["is_outlined"]))
-
-
-@dataclass(frozen=True)
 class FirstPass:
     record: ImageRecord
-    coverage: Coverage | None = None
-    """None if the record has a fault."""
+    coverage: Mask | None = None
+    """Where it has brain. None if the record has a fault."""
     reduced: Floats | None = None
     """For the group ICA: the leading directions × the scan's brain voxels."""
 
@@ -60,7 +37,7 @@ def first_pass(source: Source, images: ImagesSettings, cleaning: CleaningSetting
         return FirstPass(ImageRecord(fault.reason))
     record = scan.record()
     is_outlined = scan.given_mask is not None or record.mask is not None
-    return FirstPass(record, Coverage(scan.image.geometry, brain, is_outlined), reduced)
+    return FirstPass(record, Mask.of(brain, scan.image.geometry, is_outlined), reduced)
 
 
 def _reduce(scan: ImageScan, components: int) -> tuple[Floats, Bools]:

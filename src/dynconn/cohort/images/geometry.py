@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import fields
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -12,7 +12,6 @@ from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.errors import InputError
 
 Geometry = VoxelGrid | Grayordinates
-Kind = TypeVar("Kind", bound=Geometry)
 
 
 def resample(values: NDArray[Any], geometry: Geometry, onto: Geometry) -> NDArray[Any]:
@@ -23,26 +22,19 @@ def resample(values: NDArray[Any], geometry: Geometry, onto: Geometry) -> NDArra
     raise InputError("The images mix NIfTI and CIFTI. Choose one kind, with `select` or the sheet.")
 
 
-def commonest(geometries: Iterable[Kind]) -> Kind:
+def commonest(geometries: Iterable[Geometry]) -> Geometry:
     """The one that most scans have, whatever their order."""
     counts = Counter[tuple[float, ...]]()
-    examples: dict[tuple[float, ...], Kind] = {}
+    examples: dict[tuple[float, ...], Geometry] = {}
     for geometry in geometries:
         counts[geometry.key] += 1
         examples.setdefault(geometry.key, geometry)
     return examples[max(sorted(counts), key=counts.__getitem__)]
 
 
-def geometry_fields(geometry: Geometry) -> dict[str, Any]:
-    """Plain arrays, as a batch file holds them."""
-    return {field.name: getattr(geometry, field.name) for field in fields(geometry)}
-
-
 def geometry_from(stored: dict[str, Any]) -> Geometry:
+    """The reverse of ``asdict``, after a batch has made an array of each field."""
     if "shape" in stored:
         return VoxelGrid(tuple(stored["shape"].tolist()), stored["affine"])
-    lists = {
-        "structures": stored["structures"].tolist(),
-        "volume_shape": (*stored["volume_shape"],),
-    }
-    return Grayordinates(**stored | lists)
+    structures, shape = stored["structures"].tolist(), tuple(stored["volume_shape"])
+    return replace(Grayordinates(**stored), structures=structures, volume_shape=shape)

@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dynconn.cohort.images.geometry import commonest
-from dynconn.cohort.images.grids import VoxelGrid
+from dynconn.cohort.images.geometry import Geometry, commonest, geometry_from, resample
 from dynconn.core.settings.images import QualitySettings
 from dynconn.numerics.arrays import Bools, Floats
 
@@ -17,21 +17,31 @@ PARTS = ("top", "bottom", "whole")
 MIN_SCANS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mask:
-    """Compressed, so that the masks of thousands of scans fit in memory."""
+    """Where a brain lies. It is compressed, so that thousands of scans' masks fit in memory."""
 
-    packed: bytes
-    grid: VoxelGrid
+    packed: NDArray[np.uint8]
+    geometry: Geometry
+    is_outlined: bool = True
+    """Whether a given mask or the intensities showed the brain. Otherwise it is all that varies."""
 
     @classmethod
-    def of(cls, voxels: Bools, grid: VoxelGrid) -> Self:
-        return cls(zlib.compress(np.packbits(voxels).data), grid)
+    def of(cls, voxels: Bools, geometry: Geometry, is_outlined: bool = True) -> Self:
+        packed = np.frombuffer(zlib.compress(np.packbits(voxels).data), np.uint8)
+        return cls(packed, geometry, is_outlined)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        return cls(fields["packed"], geometry_from(fields["geometry"]), bool(fields["is_outlined"]))
 
     @property
     def voxels(self) -> Bools:
-        bits = np.frombuffer(zlib.decompress(self.packed), np.uint8)
-        return np.unpackbits(bits, count=self.grid.size).view(bool)
+        bits = np.frombuffer(zlib.decompress(self.packed.data), np.uint8)
+        return np.unpackbits(bits, count=self.geometry.size).view(bool)
+
+    def on(self, geometry: Geometry) -> Bools:
+        return resample(self.voxels, self.geometry, geometry)
 
 
 def mask_limits(settings: QualitySettings) -> dict[str, float]:
@@ -43,8 +53,8 @@ def mask_correlations(masks: Sequence[Mask], settings: QualitySettings) -> Float
     """Scans × (top, bottom, whole): each mask's correlation with the group's, or NaN."""
     if len(masks) < MIN_SCANS:
         return np.full((len(masks), len(PARTS)), np.nan)
-    grid = commonest(mask.grid for mask in masks)
-    aligned = [Mask.of(mask.grid.resample(mask.voxels, grid), grid) for mask in masks]
+    grid = commonest(mask.geometry for mask in masks)
+    aligned = [Mask.of(mask.on(grid), grid) for mask in masks]
 
     def against(well_placed: list[Mask], agreement: float) -> Floats:
         group = _shared(well_placed, agreement)
@@ -67,7 +77,7 @@ def _shared(masks: list[Mask], agreement: float) -> Bools:
     return votes > agreement * len(masks)
 
 
-def _parts(group: Bools, grid: VoxelGrid, slab: float) -> list[Bools]:
+def _parts(group: Bools, grid: Geometry, slab: float) -> list[Bools]:
     """Slabs are measured from the ends of the brain, as many grids end in empty slices."""
     everywhere = np.ones_like(group)
     heights = grid.positions(everywhere)[2]

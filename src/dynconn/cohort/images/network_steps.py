@@ -1,6 +1,6 @@
 """The steps that give the cohort one mask and one set of networks, and describe those."""
 
-from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -8,15 +8,15 @@ import pandas as pd
 
 from dynconn.cohort.images import description
 from dynconn.cohort.images.atlases import read_template
+from dynconn.cohort.images.extraction import own_source
 from dynconn.cohort.images.files import write_image
-from dynconn.cohort.images.first_pass import Coverage, FirstPass, first_pass
+from dynconn.cohort.images.first_pass import FirstPass, first_pass
 from dynconn.cohort.images.group import cohort_coverage, group_networks, template_networks
+from dynconn.cohort.images.masks import Mask
 from dynconn.cohort.images.networks import stored_networks
-from dynconn.cohort.images.quality import quality_table
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.quality import ImageRecord, quality_table
 from dynconn.cohort.images.spaces import check_one_space, scan_space
 from dynconn.cohort.images.spectra import BAND_CENTRES, low_frequency_share, white_noise_spectrum
-from dynconn.cohort.images.steps import own_source
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import read_batch
 from dynconn.core.storage.names import file_stem
@@ -30,8 +30,9 @@ def survey_image(job: Job) -> None:
     found = FirstPass(ImageRecord(fault=f"{source.path} is no image."))
     if source.is_image or source.fault:
         found = first_pass(source, settings.images, settings.cleaning)
-    fields = found.record.to_fields() | {
-        "coverage": found.coverage and found.coverage.to_fields(),
+    fields = {
+        "record": asdict(found.record),
+        "coverage": found.coverage and asdict(found.coverage),
         "space": source.space and scan_space(source),
     }
     job.results.write_batch("networks/coverage", stem, [(job.scan, fields)])
@@ -42,7 +43,7 @@ def survey_image(job: Job) -> None:
 def make_mask(job: Job) -> None:
     images, records, spaces = job.settings.images, {}, dict[str, str]()
     for scan, fields in job.results.batches("networks/coverage"):
-        records[scan] = ImageRecord.from_fields(fields)
+        records[scan] = ImageRecord.from_fields(fields["record"])
         spaces |= {str(fields["space"]): f"Scan {scan}"} if fields["space"] else {}
     if not images.space:
         check_one_space(spaces)
@@ -53,27 +54,23 @@ def make_mask(job: Job) -> None:
         first = quality.iloc[0]
         raise InputError(f"No scan passes quality control. Scan {first['scan']}: {first['reason']}")
     passed = quality["scan"][quality["passed"]].tolist()
-
-    def coverages() -> Iterator[Coverage]:
-        return (_coverage_of(job, scan) for scan in passed)
-
-    cohort = cohort_coverage(coverages)
+    cohort = cohort_coverage(lambda: (_coverage_of(job, scan) for scan in passed))
     if images.reference:
         # A reference that does not fit should stop the run before the long work.
         reference = read_template(images.reference, images.reference_labels)
         reference.check_fits(cohort.geometry, images.min_overlap)
-    fields = cohort.to_fields() | {"scans": passed}
+    fields = asdict(cohort) | {"scans": passed}
     job.results.write_batch("networks/cohort", "mask", [("mask", fields)])
 
 
 def find_networks(job: Job) -> None:
     images, results = job.settings.images, job.results
     ((_, fields),) = results.batches("networks/cohort", {"mask"})
-    cohort = Coverage.from_fields(fields)
+    cohort = Mask.from_fields(fields)
     facts: dict[str, Any] = {"scans": len(fields["scans"])}
     if images.components:
 
-        def reduced(scan: str) -> tuple[Coverage, Floats]:
+        def reduced(scan: str) -> tuple[Mask, Floats]:
             rows = results.array(f"work/networks/reduced/{file_stem(scan)}")
             return _coverage_of(job, scan), rows
 
@@ -84,7 +81,8 @@ def find_networks(job: Job) -> None:
     else:
         networks = template_networks(cohort, images)
     # The facts get their own file, so that adding a scan does not extract all the others again.
-    results.write_batch("networks/cohort", "networks", [("networks", networks.to_fields())])
+    fields = vars(networks) | {"geometry": asdict(networks.geometry)}
+    results.write_batch("networks/cohort", "networks", [("networks", fields)])
     results.write_batch("networks/cohort", "fit", [("fit", facts)])
     write_image(results, "networks/maps", networks.geometry, networks.maps, networks.names)
     write_image(results, "networks/mask", networks.geometry, networks.mask[None], ["mask"])
@@ -130,10 +128,10 @@ def describe_networks(job: Job) -> None:
     results.write_table("networks/spectra", power[power > 0].reset_index())
 
 
-def _coverage_of(job: Job, scan: str) -> Coverage:
+def _coverage_of(job: Job, scan: str) -> Mask:
     with job.results.open(f"work/networks/coverage/{file_stem(scan)}.zip") as file:
         ((_, fields),) = read_batch(file)
-    return Coverage.from_fields(fields["coverage"])
+    return Mask.from_fields(fields["coverage"])
 
 
 def _mean_spectra(job: Job, count: int) -> tuple[Floats, float | None]:

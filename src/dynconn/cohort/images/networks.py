@@ -1,12 +1,11 @@
 """The cohort's networks, and each scan's own maps and time courses by constrained ICA."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
-from dynconn.cohort.images.geometry import Geometry, geometry_fields, geometry_from, resample
+from dynconn.cohort.images.geometry import Geometry, geometry_from, resample
 from dynconn.cohort.images.scan import ImageScan
 from dynconn.core.storage.results import Results
 from dynconn.numerics.arrays import Bools, Floats
@@ -23,9 +22,6 @@ class Networks:
     maps: Floats
     """Networks × all voxels. A template's may reach beyond the mask."""
     names: list[str]
-
-    def to_fields(self) -> dict[str, Any]:
-        return vars(self) | {"geometry": geometry_fields(self.geometry)}
 
 
 def stored_networks(results: Results) -> Networks:

@@ -14,7 +14,7 @@ from dynconn.cohort.images.confounds import (
     read_confounds,
 )
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.quality import ImageRecord
 from dynconn.cohort.inputs.scan import Source
 from dynconn.core.settings.images import CleaningSettings
 from dynconn.errors import InputError

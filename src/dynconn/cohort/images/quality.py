@@ -1,16 +1,39 @@
-"""Which scans pass the limits on head motion and on the fit of their masks."""
+"""What is measured of each scan, and which scans pass the limits on motion and on their masks."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import pandas as pd
 
-from dynconn.cohort.images.masks import PARTS, mask_correlations, mask_limits
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.masks import PARTS, Mask, mask_correlations, mask_limits
 from dynconn.core.settings.images import QualitySettings
 
 MEASURES = ["mean_fd", "max_translation", "max_rotation", *(f"mask_{part}" for part in PARTS)]
 COLUMNS = ["scan", "passed", "reason", *MEASURES, "dropped_frames", "censored_frames", "cleaning"]
 PLACES = {"top": "at the top", "bottom": "at the bottom", "whole": "over the whole image"}
+
+
+@dataclass(frozen=True)
+class ImageRecord:
+    fault: str | None = None
+    """Why no series could be extracted."""
+    cleaning: str | None = None
+    dropped_frames: int = 0
+    censored_frames: int = 0
+    mean_fd: float | None = None
+    max_translation: float | None = None
+    max_rotation: float | None = None
+    mask: Mask | None = None
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """All but the mask."""
+        return {name: value for name, value in vars(self).items() if name != "mask"}
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        return replace(cls(**fields), mask=fields["mask"] and Mask.from_fields(fields["mask"]))
 
 
 def quality_table(records: Mapping[str, ImageRecord], settings: QualitySettings) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from dynconn.cohort.images.files import Image, read_mask, zero_filled
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.masks import Mask
 from dynconn.cohort.images.preparation import Preparation
-from dynconn.cohort.images.record import ImageRecord
+from dynconn.cohort.images.quality import ImageRecord
 from dynconn.cohort.images.spaces import check_brain_size, check_space
 from dynconn.cohort.images.survey import ImageSurvey
 from dynconn.cohort.inputs.scan import Source

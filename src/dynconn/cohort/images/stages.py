@@ -7,13 +7,13 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import JobSize, Outline, Step
 
 with deferred_imports():
+    from dynconn.cohort.images.extraction import check_quality, extract_series
     from dynconn.cohort.images.network_steps import (
         describe_networks,
         find_networks,
         make_mask,
         survey_image,
     )
-    from dynconn.cohort.images.steps import check_quality, extract_series
 
 #: The cohort's mask and maps, as the later steps load them.
 NETWORKS = "work/networks/cohort/networks.zip"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dynconn.cohort.inputs.scan import Scan
-from dynconn.core.settings.cohort import SimulationSettings
+from dynconn.core.settings.inputs import SimulationSettings
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.seeding import random_stream
 

@@ -9,9 +9,8 @@ from pydantic import Field, PositiveInt, create_model, field_validator, model_va
 
 from dynconn.core.contract import Analysis, Family, Measure, Method, measure_among
 from dynconn.core.registry import BUILT_IN, is_plugin
-from dynconn.core.settings.cohort import CohortSettings, SimulationSettings
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
-from dynconn.core.settings.inputs import InputSettings
+from dynconn.core.settings.inputs import CohortSettings, InputSettings, SimulationSettings
 from dynconn.core.settings.section import FileText, NamedFile, PathText, Section
 from dynconn.core.settings.statistics import StatisticsSettings
 from dynconn.errors import InputError
