@@ -16,7 +16,7 @@ from dynconn.analyses.prediction.features import table_block
 from dynconn.analyses.prediction.folds import inner_folds
 from dynconn.analyses.prediction.models import Models, fit_models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import learning_rows, performance_rows, site_rows
-from dynconn.analyses.prediction.ridge import TrainingSets, fit_ridge
+from dynconn.analyses.prediction.ridge import Products, TrainingSets, fit_ridge
 from dynconn.analyses.prediction.scoring import SHARED_TRAINING, Scorer
 from dynconn.analyses.prediction.targets import targets_of
 from dynconn.analyses.prediction.validation import Splits
@@ -53,20 +53,21 @@ def test_the_solver_is_scikit_learns_ridge_after_removing_the_covariates(seed, c
     covariates = level_basis(np.arange(40) % sites, rng.standard_normal((40, 1)) / 6)
     members, penalties = rng.random((2, 40)) < 0.7, np.array([[0.1, 3], [50, 0.5]])
     sets = TrainingSets(covariates, members)
-    weights, predictions = (
-        fit_ridge(lambda vectors: (vectors @ x @ x.T).astype("f"), sets, y, penalties, predict)
-        for predict in (False, True)
-    )
-    for (row, number), penalty in np.ndenumerate(penalties):
-        z, rows = covariates[members[number]], members[number]
-        left = [each - z @ np.linalg.lstsq(z, each)[0] for each in (x[rows], y[rows])]
-        expected = Ridge(penalty, fit_intercept=False).fit(*left).predict(x)
-        assert x @ x.T @ weights[row, number] == pytest.approx(expected, abs=3e-3)
-        assert predictions[row, number] == pytest.approx(expected, abs=3e-3)
+    primal = Products.of(x.astype("f"))
+    dual = Products(lambda v: primal.to_rows(primal.to_features(v)), primal.to_features, True)
+    for form in (primal, dual):
+        weights, inner = (fit_ridge(form, sets, y, penalties, each) for each in (False, True))
+        for (row, number), penalty in np.ndenumerate(penalties):
+            z, rows = covariates[members[number]], members[number]
+            left = [each - z @ np.linalg.lstsq(z, each)[0] for each in (x[rows], y[rows])]
+            expected = Ridge(penalty, fit_intercept=False).fit(*left).predict(x)
+            assert x @ form.coefficients(weights[row, number]) == pytest.approx(expected, abs=3e-3)
+            assert np.std(inner[row, number] - expected) < 0.02 / penalty
 
 
-@pytest.mark.parametrize(("count", "memory"), [(5, 10**9), (60, 10**9), (60, 0)])
-def test_the_kernel_is_the_same_whatever_fits_in_memory(count, memory, monkeypatch):
+@pytest.mark.parametrize(("count", "memory"), [(5, 10**9), (5, 0), (60, 10**9), (60, 0)])
+@pytest.mark.parametrize("uses", [1, 1000])
+def test_the_products_are_the_same_whatever_fits_in_memory(count, memory, uses, monkeypatch):
     monkeypatch.setattr(matrix, "CHUNK_BYTES", 28 * count)
     monkeypatch.setattr(matrix, "MEMORY_BYTES", memory)
     rng = np.random.default_rng(0)
@@ -79,8 +80,9 @@ def test_the_kernel_is_the_same_whatever_fits_in_memory(count, memory, monkeypat
     known = pd.DataFrame(values[:, 1:]).replace(np.inf, np.nan)
     x = ((known - known.mean()) / known.std(ddof=0)).fillna(0).clip(-4, 4).to_numpy()
     averaging = rng.permutation((np.eye(30) + np.eye(30, k=9))[:20] / 2)
-    kernel, rows = features.kernel(sparse.csr_array(averaging), 1000), averaging @ x
-    assert kernel(vectors) == pytest.approx(vectors @ rows @ rows.T / count, abs=2e-3)
+    products, rows = features.products(sparse.csr_array(averaging), uses), averaging @ x
+    found = products.to_rows(vectors if products.is_dual else products.to_features(vectors))
+    assert found == pytest.approx(vectors @ rows @ rows.T / count, abs=2e-3)
 
 
 @given(st.integers(0, 10**6))

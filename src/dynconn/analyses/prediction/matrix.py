@@ -9,7 +9,7 @@ from tempfile import SpooledTemporaryFile
 import numpy as np
 from scipy.sparse import csr_array
 
-from dynconn.analyses.prediction.ridge import Kernel
+from dynconn.analyses.prediction.ridge import Products
 from dynconn.numerics.arrays import Floats
 
 #: In SDs. Some dynamic measures have tails so heavy that one scan would decide their weight.
@@ -29,9 +29,10 @@ class Scaling:
     weight: Floats
 
     def apply(self, values: Floats) -> Floats:
-        scores: Floats = (values - self.mean.astype(np.float32)) / self.sd.astype(np.float32)
+        scores = np.subtract(values, self.mean, dtype=np.float32)
+        scores /= self.sd.astype(np.float32)
         scores[np.isnan(scores)] = 0
-        return np.clip(scores, -CLIP, CLIP, out=scores) * self.weight.astype(np.float32)
+        return np.multiply(scores.clip(-CLIP, CLIP, out=scores), self.weight, dtype=np.float32)
 
 
 class FeatureMatrix:
@@ -89,16 +90,17 @@ class FeatureMatrix:
         weights = weights.astype(np.float32)
         return np.hstack([weights @ values.T for _, values in self.chunks()])
 
-    def kernel(self, averaging: csr_array, products: int) -> Kernel:
-        """Multiplies by X Xᵀ, where X is ``averaging`` @ these features.
-
-        The way is the quickest for so many ``products`` that the memory allows.
-        """
+    def products(self, averaging: csr_array, count: int) -> Products:
+        """Of ``averaging`` @ the features: the quickest for ``count`` vectors that fit in memory."""
         rows, averaging = averaging.shape[0], averaging.astype(np.float32)
         chunks = [slice(first, first + self._step) for first in range(0, rows, self._step)]
-        features_fit = 4 * rows * self.features <= MEMORY_BYTES
-        is_quicker = rows * (self.features + 2 * products) < 4 * self.features * products
-        if 4 * rows**2 <= MEMORY_BYTES and (is_quicker or not features_fit):
+        x = Products(
+            lambda weights: self.sum_features(weights) @ averaging.T,
+            lambda vectors: self.sum_scans(vectors @ averaging),
+        )
+        features_fit, is_dual = 4 * rows * self.features <= MEMORY_BYTES, rows < self.features
+        is_quicker = rows * (self.features + 2 * count) < 4 * self.features * count
+        if is_dual and 4 * rows**2 <= MEMORY_BYTES and (is_quicker or not features_fit):
             kernel = np.empty((rows, rows), np.float32)
             for number, own in enumerate(chunks):
                 values = self._averaged(averaging[own])
@@ -106,13 +108,15 @@ class FeatureMatrix:
                 for other in chunks[:number]:
                     kernel[own, other] = values @ self._averaged(averaging[other]).T
                     kernel[other, own] = kernel[own, other].T
-            return lambda vectors: vectors @ kernel
+            return Products(lambda vectors: vectors @ kernel, x.to_features, True)
         if features_fit:
             whole = np.empty((rows, self.features), np.float32)
             for own in chunks:
                 whole[own] = self._averaged(averaging[own])
-            return lambda vectors: (vectors @ whole) @ whole.T
-        return lambda vectors: self.sum_features(self.sum_scans(vectors @ averaging)) @ averaging.T
+            x = Products.of(whole)
+        return (
+            Products(lambda v: x.to_rows(x.to_features(v)), x.to_features, True) if is_dual else x
+        )
 
     def _averaged(self, averaging: csr_array) -> Floats:
         """``averaging`` @ these features, reading only the scans that it names."""

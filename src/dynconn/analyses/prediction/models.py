@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from dynconn.analyses.prediction.features import CONFOUNDS, TANGENT, Block, method_of, sets_of
-from dynconn.analyses.prediction.ridge import Kernel
+from dynconn.analyses.prediction.ridge import Products
 from dynconn.analyses.prediction.validation import INNER_FOLDS, BlockFit, Splits, Stack, Trainer
 from dynconn.numerics.arrays import Floats, Ints
 
 #: How many inner models × rows are solved at once.
 VALUES_AT_ONCE = 2_000_000
-#: About how many vectors are multiplied by a block's kernel for one training set.
-PRODUCTS = 200
+#: About how many vectors are multiplied by a block's features for one training set.
+VECTORS_PER_SET = 120
 
 #: Whether the models are adjusted, and the numbers of their training sets.
 Portion = tuple[bool, Ints]
@@ -75,20 +75,20 @@ def portions_of(splits: Splits, wanted: int = 1) -> list[Portion]:
 def fit_portions(
     blocks: Sequence[Block], splits: Splits, portions: Sequence[Portion]
 ) -> Iterator[Fitted]:
-    """Block by block, so that only one kernel is in memory at a time."""
+    """Block by block, so that only one block is in memory at a time."""
     target, outcomes = splits.target, splits.target.outcomes.values()
     fits = {Trainer(splits, *each): dict[str, list[BlockFit]]() for each in portions}
-    products = PRODUCTS * len(outcomes) * sum(len(numbers) for _, numbers in portions)
+    vectors = VECTORS_PER_SET * len(outcomes) * sum(len(numbers) for _, numbers in portions)
     for block in blocks if portions else ():
-        kernel = block.matrix.kernel(target.averaging, products)
+        x = block.matrix.products(target.averaging, vectors)
         for trainer, by_block in fits.items():
-            by_block[block.name] = [trainer.fit(kernel, outcome) for outcome in outcomes]
-        del kernel
+            by_block[block.name] = [trainer.fit(x, outcome) for outcome in outcomes]
+        del x
     for trainer, by_block in fits.items():
         sets = sets_of(list(by_block))
         if not trainer.is_adjusted:
-            kernel, sets[CONFOUNDS] = _kernel_of(target.confounds.columns), [CONFOUNDS]
-            by_block[CONFOUNDS] = [trainer.fit(kernel, outcome) for outcome in outcomes]
+            x, sets[CONFOUNDS] = _products_of(target.confounds.columns), [CONFOUNDS]
+            by_block[CONFOUNDS] = [trainer.fit(x, outcome) for outcome in outcomes]
         stacks = {
             name: [trainer.stack([by_block[b][n] for b in own], y) for n, y in enumerate(outcomes)]
             for name, own in sets.items()
@@ -106,7 +106,7 @@ def _kept(
     fits: Mapping[str, Sequence[BlockFit]],
     stacks: Mapping[str, Sequence[Stack]],
 ) -> Fitted:
-    splits, numbers, averaging = trainer.splits, trainer.numbers, trainer.splits.target.averaging
+    splits, numbers = trainer.splits, trainer.numbers
     rows = np.flatnonzero(np.isin(splits.folds, numbers))
     models = splits.folds[rows] - numbers[0] + len(numbers) * np.arange(trainer.size_count)[:, None]
     kept = Fitted(splits.target.contrast, trainer.is_adjusted, rows, {}, {}, {}, {}, {})
@@ -115,8 +115,7 @@ def _kept(
         kept.stacking[name] = np.array([each.weights for each in own])
         kept.intercepts[name] = np.array([each.intercept for each in own])
     for block in blocks:
-        row_weights = np.array([fit.row_weights for fit in fits[block.name]])
-        kept.coefficients[block.name] = block.matrix.sum_scans(row_weights @ averaging)
+        kept.coefficients[block.name] = np.array([fit.coefficients for fit in fits[block.name]])
         # An entry in tangent space mixes many edges, so the correlations stand for both blocks.
         if trainer.is_adjusted and block.name != TANGENT:
             own = stacks[method_of(block.name)]
@@ -133,7 +132,6 @@ def _patterns(block: Block, trainer: Trainer, stack: Stack) -> Floats:
     return (sums / block.scaling.weight).astype(np.float32)
 
 
-def _kernel_of(unit_columns: Floats) -> Kernel:
+def _products_of(unit_columns: Floats) -> Products:
     rows, count = unit_columns.shape
-    features = (unit_columns * np.sqrt(rows / max(count, 1))).astype(np.float32)
-    return lambda vectors: (vectors @ features) @ features.T
+    return Products.of((unit_columns * np.sqrt(rows / max(count, 1))).astype(np.float32))

@@ -1,21 +1,41 @@
 """Ridge regression for many training sets and penalties at once.
 
-The features enter only through their kernel, as a function that multiplies by it. So one method
-serves few features and many, and neither the features nor the kernel need fit in memory.
+The features enter only as functions that multiply by them. So one method serves few features and
+many, and they need not fit in memory.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from dynconn.numerics.arrays import Bools, Floats
 
-#: Multiplies vectors × rows by the rows × rows kernel, in single precision.
-Kernel = Callable[[Floats], Floats]
-
-#: A fit has converged when this share of its right-hand side is left.
-TOLERANCE = 1e-4
+#: A fit stops when this share of the target's length is left unsolved. Inner fits only rank the
+#: penalties and weigh the blocks, and all but their smallest penalty are then far more exact.
+TOLERANCE, INNER_TOLERANCE = 1e-4, 2e-2
 MAX_STEPS = 120
+
+
+@dataclass(frozen=True)
+class Products:
+    """Multiplies vectors by the rows × features X, in single precision.
+
+    A model has a weight for each feature. If there are more features than rows, it has one for
+    each row instead (the dual form), and ``to_rows`` multiplies by X Xᵀ.
+    """
+
+    to_rows: Callable[[Floats], Floats]
+    """Weights → predictions."""
+    to_features: Callable[[Floats], Floats]
+    is_dual: bool = False
+
+    @classmethod
+    def of(cls, features: Floats) -> "Products":
+        return cls(lambda weights: weights @ features.T, lambda rows: rows @ features)
+
+    def coefficients(self, weights: Floats) -> Floats:
+        return self.to_features(weights) if self.is_dual else weights
 
 
 class TrainingSets:
@@ -48,12 +68,12 @@ class TrainingSets:
 
 
 def fit_ridge(
-    kernel: Kernel, sets: TrainingSets, target: Floats, penalties: Floats, predict: bool = False
+    x: Products, sets: TrainingSets, target: Floats, penalties: Floats, is_inner: bool = False
 ) -> Floats:
-    """Each training row's weight α, or with ``predict`` every row's prediction K α.
+    """The models' weights, or for inner fits their predictions of every row.
 
-    Solves (P K P + λ I) α = P y by Lanczos's method, where P is ``sets.project``. Its basis is the
-    same for every λ, so further penalties cost almost nothing.
+    Solves (Xᵀ P X + λ I) w = Xᵀ P y, or its dual, by Lanczos's method; P is ``sets.project``.
+    The basis is the same for every λ, so further penalties cost almost nothing.
 
     Parameters
     ----------
@@ -63,43 +83,39 @@ def fit_ridge(
     Returns
     -------
     Floats
-        Penalties × sets × rows.
+        Penalties × sets × weights or rows.
     """
-    start = sets.project(np.where(sets.members, target, 0))
+    start = sets.project(np.where(sets.members, target, 0)).astype(np.float32)
     length = np.linalg.norm(start, axis=1)
     is_open = length > 1e-9 * np.abs(target).max()
-    vector: Floats = (start * _reciprocal(length, is_open)).astype(np.float32)
-    previous, coupling = np.zeros_like(vector), np.zeros_like(vector[:, 0])
-    basis, pivots, sides, couplings = [], [], [], []
+    enough = (INNER_TOLERANCE if is_inner else TOLERANCE) * length
+    vector = start if x.is_dual else x.to_features(start)
+    previous, coupling = np.zeros_like(vector), np.linalg.norm(vector, axis=1) * is_open
+    basis: list[Floats] = []
+    pivots, sides, couplings = [], [], []
     # Gaussian elimination of the tridiagonal system keeps pace with the steps that build it.
-    pivot, side = np.ones(penalties.shape), np.ones(penalties.shape) * length
-    for _ in range(MAX_STEPS):
-        image = kernel(vector)
-        basis.append(image if predict else vector)
+    pivot, side = np.full(penalties.shape, np.inf), np.ones(penalties.shape) * coupling
+    while not basis or (coupling.any() and len(basis) < MAX_STEPS):
+        vector = vector / np.where(coupling > 0, coupling, np.inf)[:, None]
+        predictions = x.to_rows(vector)
+        basis.append(predictions if is_inner else vector)
+        image = predictions if x.is_dual else x.to_features(sets.project(predictions))
         image = image - coupling[:, None] * previous
         diagonal = np.vecdot(vector, image)
-        image = sets.project(image - diagonal[:, None] * vector)
-        pivot = diagonal + penalties - coupling**2 / pivot
-        coupling = np.sqrt(np.vecdot(image, image))
-        pivots.append(pivot)
+        image -= diagonal[:, None] * vector
+        vector, previous = sets.project(image) if x.is_dual else image, vector
+        pivots.append(pivot := diagonal + penalties - coupling**2 / pivot)
         sides.append(side)
-        side = -coupling * side / pivot
+        coupling = np.sqrt(np.vecdot(vector, vector))
         # Each fit stops by itself, so that it cannot depend on the targets of the others.
-        is_open &= np.abs(side).max(axis=0) > TOLERANCE * length
-        couplings.append(coupling := coupling * is_open)
-        vector, previous = image * _reciprocal(coupling, is_open), vector
-        if not is_open.any():
-            break
+        coupling *= coupling * np.abs(side / pivot).max(axis=0) > enough
+        couplings.append(coupling)
+        side = -coupling * side / pivot
 
     coordinates = np.zeros((len(basis) + 1, *penalties.shape))
     for step in reversed(range(len(basis))):
         coordinates[step] = (sides[step] - couplings[step] * coordinates[step + 1]) / pivots[step]
-    found = np.empty((*penalties.shape, len(target)), np.float32)
+    found = np.empty((*penalties.shape, basis[0].shape[1]), np.float32)
     for number, own in enumerate(coordinates[:-1].T.astype(np.float32)):
         found[:, number] = own @ np.array([vectors[number] for vectors in basis])
-    return found if predict else sets.project(found)
-
-
-def _reciprocal(lengths: Floats, is_wanted: Bools) -> Floats:
-    """A column of 1 / length, with 0 where it is not wanted."""
-    return 1 / np.where(is_wanted, lengths, np.inf)[:, None]
+    return found

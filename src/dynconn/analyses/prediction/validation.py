@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.optimize import nnls
 
 from dynconn.analyses.prediction.folds import deal, inner_folds, outer_folds
-from dynconn.analyses.prediction.ridge import Kernel, TrainingSets, fit_ridge
+from dynconn.analyses.prediction.ridge import Products, TrainingSets, fit_ridge
 from dynconn.analyses.prediction.targets import Target, TargetScorer
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.seeding import random_stream
@@ -65,8 +65,8 @@ class BlockFit:
     """Models × rows, up to a constant. Adjusted ones have the confounds' part removed."""
     inner_predictions: Floats
     """Training sets × rows."""
-    row_weights: Floats
-    """The dual weights of the last training set's model."""
+    coefficients: Floats
+    """Of the last training set's model."""
 
 
 @dataclass(frozen=True)
@@ -104,21 +104,22 @@ class Trainer:
         inner = (folds >= 0) & ~self._is_left_out
         self._inner = TrainingSets(covariates, inner.reshape(-1, len(covariates)))
 
-    def fit(self, kernel: Kernel, outcome: Floats) -> BlockFit:
+    def fit(self, x: Products, outcome: Floats) -> BlockFit:
         grid = np.repeat(PENALTIES[:, None], len(self._inner.members), axis=1)
-        fitted = fit_ridge(kernel, self._inner, outcome, grid, predict=True)
+        fitted = fit_ridge(x, self._inner, outcome, grid, is_inner=True)
         # The covariates are taken out over the whole training set. Slopes from an inner fold's
         # complement would be extrapolated, wildly so for a confound that few subjects differ in.
         fitted = self._training.residuals(fitted.reshape(-1, *self._is_left_out.shape))
         predicted = fitted.sum(axis=1, where=self._is_left_out)
         best = ((predicted - self._training.project(outcome)) ** 2).sum(axis=2).argmin(axis=0)
         penalties = PENALTIES[None, best[self._training_set_of]]
-        (weights,) = fit_ridge(kernel, self.models, outcome, penalties)
-        predictions = kernel(weights)
+        (weights,) = fit_ridge(x, self.models, outcome, penalties)
+        predictions = x.to_rows(weights)
         if self.is_adjusted:
             predictions = residualise(predictions.T, self.models.covariates).T.astype(np.float32)
         inner_predictions = predicted[best, np.arange(len(best))]
-        return BlockFit(predictions, inner_predictions, weights[len(best) - 1].copy())
+        (coefficients,) = x.coefficients(weights[[len(best) - 1]])
+        return BlockFit(predictions, inner_predictions, coefficients)
 
     def stack(self, fits: Sequence[BlockFit], outcome: Floats) -> Stack:
         inner = np.stack([fit.inner_predictions for fit in fits], axis=2, dtype=float)
