@@ -207,6 +207,16 @@ def test_useless_blocks_do_not_win_back_what_their_penalty_took():
     assert max(useless) < 0.5 < static
 
 
+def test_where_the_data_say_nothing_the_stack_stays_with_static_connectivity():
+    roster = make_roster(60, site="a")
+    weights = [
+        fitted(roster, noise(roster, 80, seed=n), noise(roster, 80, seed=20 + n)).whole[False]
+        for n in range(8)
+    ]
+    static, other = np.mean([each.stacking["all"][0] for each in weights], axis=0)
+    assert other < 0.2 and static > 0.8
+
+
 @pytest.mark.parametrize(
     ("sizes", "constant", "is_by_site"),
     [

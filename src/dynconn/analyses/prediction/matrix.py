@@ -91,7 +91,7 @@ class FeatureMatrix:
         return np.hstack([weights @ values.T for _, values in self.chunks()])
 
     def products(self, averaging: csr_array, count: int) -> Products:
-        """Of ``averaging`` @ the features: the quickest for ``count`` vectors that fit in memory."""
+        """With ``averaging`` @ the features, as quickly for ``count`` vectors as memory allows."""
         rows, averaging = averaging.shape[0], averaging.astype(np.float32)
         chunks = [slice(first, first + self._step) for first in range(0, rows, self._step)]
         x = Products(

@@ -90,7 +90,9 @@ def fit_portions(
             x, sets[CONFOUNDS] = _products_of(target.confounds.columns), [CONFOUNDS]
             by_block[CONFOUNDS] = [trainer.fit(x, outcome) for outcome in outcomes]
         stacks = {
-            name: [trainer.stack([by_block[b][n] for b in own], y) for n, y in enumerate(outcomes)]
+            name: [
+                trainer.stack({b: by_block[b][n] for b in own}, y) for n, y in enumerate(outcomes)
+            ]
             for name, own in sets.items()
         }
         yield _kept(trainer, blocks, by_block, stacks)

@@ -4,13 +4,14 @@ Each block of features gets a ridge model whose penalty is chosen in inner folds
 set. A set of blocks is stacked by non-negative ridge regression on those same inner predictions.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
+from dynconn.analyses.prediction.features import STATIC, method_of
 from dynconn.analyses.prediction.folds import deal, inner_folds, outer_folds
 from dynconn.analyses.prediction.ridge import Products, TrainingSets, fit_ridge
 from dynconn.analyses.prediction.targets import Target, TargetScorer
@@ -22,7 +23,7 @@ from dynconn.statistics.design import residualise
 PENALTIES = np.logspace(-1, 3, 9)
 INNER_FOLDS = 5
 #: The prior SD of a block's weight in a stack. A block that predicts alone deserves a weight of 1.
-WEIGHT_SD = 0.5
+WEIGHT_SD = 0.35
 #: The learning curve trains on so many eighths of each training set.
 EIGHTHS = (1, 2, 4)
 MIN_LEARNING_ROWS = 10
@@ -121,27 +122,31 @@ class Trainer:
         (coefficients,) = x.coefficients(weights[[len(best) - 1]])
         return BlockFit(predictions, inner_predictions, coefficients)
 
-    def stack(self, fits: Sequence[BlockFit], outcome: Floats) -> Stack:
-        inner = np.stack([fit.inner_predictions for fit in fits], axis=2, dtype=float)
+    def stack(self, fits: Mapping[str, BlockFit], outcome: Floats) -> Stack:
+        """From each block's fit. The prior favours static connectivity, or else all alike."""
+        is_static = np.array([method_of(block) == STATIC for block in fits])
+        favoured = is_static | ~is_static.any()
+        expected = favoured / favoured.sum()
+        inner = np.stack([fit.inner_predictions for fit in fits.values()], axis=2, dtype=float)
         each = zip(inner, self._training.project(outcome), self._training.members, strict=True)
-        weights = np.array([_block_weights(x[rows], y[rows]) for x, y, rows in each])
+        weights = np.array([_block_weights(x[rows], y[rows], expected) for x, y, rows in each])
         # Where no block helped in the inner folds, the subjects must still be put in some order.
-        weights[~weights.any(axis=1)] = 1 / len(fits)
-        by_block = [fit.predictions for fit in fits]
+        weights[~weights.any(axis=1)] = expected
+        by_block = [fit.predictions for fit in fits.values()]
         predictions = np.einsum("mb,bmr->mr", weights[self._training_set_of], by_block)
         intercepts = np.mean(outcome - predictions, axis=1, where=self.models.members)
         intercepts *= not self.is_adjusted
         return Stack(predictions + intercepts[:, None], weights[-1], intercepts[len(weights) - 1])
 
 
-def _block_weights(predictions: Floats, target: Floats) -> Floats:
+def _block_weights(predictions: Floats, target: Floats, expected: Floats) -> Floats:
     """From rows × blocks, the most probable non-negative weights under a normal prior.
 
     A useless block's penalty leaves it tiny predictions. Without the prior, a chance likeness to
     the target would earn them a huge weight, and the noise would be back.
     """
     rows, blocks = predictions.shape
-    error_sd = nnls(predictions, target)[1] / np.sqrt(rows)
-    with_prior = np.vstack([predictions, np.eye(blocks) * error_sd / WEIGHT_SD])
-    weights: Floats = nnls(with_prior, np.append(target, np.zeros(blocks)))[0]
+    strength = nnls(predictions, target)[1] / np.sqrt(rows) / WEIGHT_SD
+    with_prior = np.vstack([predictions, strength * np.eye(blocks)])
+    weights: Floats = nnls(with_prior, np.append(target, strength * expected))[0]
     return weights
