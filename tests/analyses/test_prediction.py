@@ -180,6 +180,20 @@ def test_motion_does_not_pass_for_brain_even_where_some_lack_it(lacking):
     assert together["n_adjusted"] == roster["mean_fd"].count()
 
 
+def test_families_that_share_their_group_are_not_told_apart_through_the_confounds():
+    found = []
+    for seed in range(25):
+        roster = make_roster(72, seed, site="a", family=np.arange(72) // 4)
+        roster["group"] = np.where(roster["family"] % 2, "patient", "control")
+        confounds = noise(roster, 8, seed=100 + seed)
+        features = noise(roster, 80, seed=200 + seed, shared_by="family")
+        statistics = {"cluster": "family", "covariates": list(confounds)}
+        models = fitted(roster.join(confounds), features, **statistics)
+        found.append(models.splits.scorers[True].score(models.held_out()["static", True]).value)
+    print(np.mean(found), stats.sem(found))
+    assert np.mean(found) == pytest.approx(0.5, abs=0.04)
+
+
 def test_a_sites_share_of_patients_earns_nothing():
     roster, rng = make_roster(300), np.random.default_rng(0)
     share = roster["site"].map({"a": 0.15, "b": 0.85, "c": 0.5})

@@ -13,6 +13,7 @@ from dynconn.numerics.arrays import Floats, Ints
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.covariates import spelled_out
+from dynconn.statistics.design import unit_columns
 
 INTERACTION = (
     "an interaction is no property of one scan; name each of its two columns in "
@@ -53,7 +54,13 @@ class Target:
 
     def covariates(self, is_adjusted: bool) -> Floats:
         """What a model fits without penalty: the sites, and if adjusted the other confounds."""
-        return level_basis(self.sites, self.confounds.columns if is_adjusted else None)
+        if not is_adjusted:
+            return level_basis(self.sites)
+        # Relatives share noise in features and target alike. Without the confounds of the rest
+        # of a row's cluster, both would keep the same error of a confound's slope, and agree.
+        own = self.confounds.columns
+        others = pd.DataFrame(own).groupby(self.clusters).transform("sum").to_numpy(float) - own
+        return level_basis(self.sites, np.hstack([own, unit_columns(others)]))
 
 
 class TargetScorer:
