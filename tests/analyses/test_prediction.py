@@ -180,18 +180,27 @@ def test_motion_does_not_pass_for_brain_even_where_some_lack_it(lacking):
     assert together["n_adjusted"] == roster["mean_fd"].count()
 
 
+def families(count, size, seed=0):
+    roster = make_roster(count * size, seed, site="a", family=np.arange(count * size) // size)
+    return roster.assign(group=np.where(roster["family"] % 2, "patient", "control"))
+
+
 def test_families_that_share_their_group_are_not_told_apart_through_the_confounds():
     found = []
-    for seed in range(25):
-        roster = make_roster(72, seed, site="a", family=np.arange(72) // 4)
-        roster["group"] = np.where(roster["family"] % 2, "patient", "control")
-        confounds = noise(roster, 8, seed=100 + seed)
-        features = noise(roster, 80, seed=200 + seed, shared_by="family")
+    for seed in range(60):
+        roster = families(24, 3, seed)
+        roster = roster.join(confounds := noise(roster, 4, 199 + seed))
         statistics = {"cluster": "family", "covariates": list(confounds)}
-        models = fitted(roster.join(confounds), features, **statistics)
+        models = fitted(roster, noise(roster, 80, 99 + seed, "family"), **statistics)
         found.append(models.splits.scorers[True].score(models.held_out()["static", True]).value)
-    print(np.mean(found), stats.sem(found))
     assert np.mean(found) == pytest.approx(0.5, abs=0.04)
+
+
+def test_too_few_families_for_the_confounds_get_no_adjusted_value():
+    roster = families(10, 10)
+    features = carrying(roster, roster["group"] == "patient")
+    found = performance(fitted(roster, features, cluster="family"))
+    assert found.loc["static", "value"] > 0.9 and "value_adjusted" not in found
 
 
 def test_a_sites_share_of_patients_earns_nothing():

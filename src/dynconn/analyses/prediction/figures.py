@@ -55,15 +55,15 @@ def _intervals(ax: Axes, rows: pd.DataFrame, places: object, colour: str) -> Non
 
 
 def prediction(study: "Study") -> Figure:
-    return _draw_performance(performance_of(study), "Prediction of held-out subjects.")
+    return _draw_performance(study, performance_of(study), "Prediction of held-out subjects.")
 
 
 def prediction_external(study: "Study") -> Figure:
     title = "The discovery cohort's predictor in this cohort."
-    return _draw_performance(study.table("prediction/external"), title)
+    return _draw_performance(study, study.table("prediction/external"), title)
 
 
-def _draw_performance(table: pd.DataFrame, title: str) -> Figure:
+def _draw_performance(study: "Study", table: pd.DataFrame, title: str) -> Figure:
     if table.empty:
         return notice(NOTHING)
     names = list(table["features"].unique())
@@ -80,7 +80,7 @@ def _draw_performance(table: pd.DataFrame, title: str) -> Figure:
             forest(row[0], rows, "value_adjusted", places + 0.15, color=BLUE)
         row[0].set(title=wrap(str(contrast), 50, 1), xlabel=METRICS[metric])
         chance_line(row[0], CHANCE[metric], vertical=True)
-        name_rows(row[0], [set_title(name) for name in names])
+        name_rows(row[0], [set_title(study, name) for name in names])
         if has_gain:
             forest(row[1], rows, "gain", places, color=VERMILION)
             row[1].set_xlabel(f"Gain in {METRICS[metric]} over static connectivity")
@@ -188,7 +188,7 @@ def prediction_learning(study: "Study") -> Figure:
         ax.set(title=wrap(str(contrast), 36, 1), xlabel="Subjects learnt from", xlim=(0, None))
         ax.set_ylabel(METRICS[metric])
     shown = table["features"].unique()
-    legend(figure, {set_title(name): key(CURVES[name], "o", "-") for name in shown})
+    legend(figure, {set_title(study, name): key(CURVES[name], "o", "-") for name in shown})
     footnote(figure, remark)
     return described(
         figure,
@@ -215,7 +215,7 @@ def prediction_patterns(study: "Study") -> Figure:
     grid = MatrixGrid(order, len(maps), title_lines=3)
     titles = [
         f"{wrap(level if levels[contrast] > 1 else contrast, 20, 1)}\n"
-        f"{wrap(set_title(method), 20, 1)}\n"
+        f"{wrap(set_title(study, method), 20, 1)}\n"
         f"halves: r = {halves[contrast, level, method]:z.2f}"
         for contrast, level, method in maps
     ]

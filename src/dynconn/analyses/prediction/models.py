@@ -64,12 +64,11 @@ class Models:
 
 
 def portions_of(splits: Splits, wanted: int = 1) -> list[Portion]:
-    """At least ``wanted`` raw portions, and as many adjusted ones if those can be scored."""
+    """At least ``wanted`` raw portions, and as many adjusted ones if there are any."""
     sets = len(splits.training)
     count = max(wanted, math.ceil(INNER_FOLDS * splits.training.size / VALUES_AT_ONCE))
-    versions = [each for each, scorer in splits.scorers.items() if scorer.is_possible]
     numbers = np.array_split(np.arange(sets), min(count, sets))
-    return [(is_adjusted, each) for is_adjusted in versions for each in numbers]
+    return [(is_adjusted, each) for is_adjusted in splits.versions for each in numbers]
 
 
 def fit_portions(

@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from dynconn.core.registry import ANALYSES
-
 if TYPE_CHECKING:
     from dynconn.core.study import Study
 
@@ -18,8 +16,8 @@ SETS = {
 }
 
 
-def set_title(name: str) -> str:
-    return SETS.get(name) or ANALYSES[name].title
+def set_title(study: "Study", name: str) -> str:
+    return SETS.get(name) or study.settings.title(name)
 
 
 def performance_of(study: "Study") -> pd.DataFrame:

@@ -184,7 +184,7 @@ def _gain_sentence(study: Study, contrast: str, rows: pd.DataFrame) -> str:
     if "dynamic" not in rows.index:
         return sentence
     methods = [name for name in rows.index if name not in ("static", "dynamic", "all", "confounds")]
-    titles = [in_sentence(set_title(name)) for name in methods if name != "features"]
+    titles = [in_sentence(set_title(study, name)) for name in methods if name != "features"]
     titles = titles if len(titles) <= 3 else [f"the {len(titles)} other methods"]
     added = listed(titles + ["the supplied features"] * ("features" in methods))
     if together["gain_low"] > 0 and together["value_adjusted_low"] > together["chance"]:
@@ -228,5 +228,5 @@ def _signed(gain: float) -> str:
 
 def _table(study: Study, title: str, source: str) -> Table:
     rows = study.table(source).rename(columns={"low": "value_low", "high": "value_high"})
-    rows["features"] = [set_title(name) for name in rows["features"]]
+    rows["features"] = [set_title(study, name) for name in rows["features"]]
     return Table(title, source, rows.assign(metric=rows["metric"].map(METRICS)), HEADINGS)

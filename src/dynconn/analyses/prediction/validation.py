@@ -14,6 +14,7 @@ from scipy.optimize import nnls
 from dynconn.analyses.prediction.features import STATIC, method_of
 from dynconn.analyses.prediction.folds import deal, inner_folds, outer_folds
 from dynconn.analyses.prediction.ridge import Products, TrainingSets, fit_ridge
+from dynconn.analyses.prediction.scoring import MIN_SHARE_LEFT
 from dynconn.analyses.prediction.targets import Target, TargetScorer
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.seeding import random_stream
@@ -46,6 +47,17 @@ class Splits:
         """For each size on the learning curve, a part of each training set."""
         self.scorers = {each: TargetScorer(target, self.folds, each) for each in (False, True)}
         """For the raw predictions (False) and the adjusted ones (True)."""
+
+    @property
+    def versions(self) -> list[bool]:
+        """Raw (False), and adjusted (True) unless the confounds leave nothing to learn or score."""
+        values, folds = self.target.values, self.training[:-1]
+        raw, adjusted = (
+            TrainingSets(self.target.covariates(each), folds).project(values)
+            for each in (False, True)
+        )
+        can_learn = np.sum(adjusted**2) > MIN_SHARE_LEFT * np.sum(raw**2)
+        return [False, True] if can_learn and self.scorers[True].is_possible else [False]
 
     def divided(self, number: int, count: int, divide: Callable[..., Ints] = deal) -> Ints:
         """Each row's part when a training set is divided in ``count``; -1 outside the set."""
