@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dynconn.analyses.prediction.ridge import Products
-from dynconn.numerics.arrays import Floats
+from dynconn.numerics.arrays import Bools, Floats
 
 #: In SDs. Some dynamic measures have tails so heavy that one scan would decide their weight.
 CLIP = 4.0
@@ -27,12 +27,6 @@ class Scaling:
     sd: Floats
     """Infinite for a feature that does not vary."""
     weight: Floats
-
-    def apply(self, values: Floats) -> Floats:
-        scores = np.subtract(values, self.mean, dtype=np.float32)
-        scores /= self.sd.astype(np.float32)
-        scores[np.isnan(scores)] = 0
-        return np.multiply(scores.clip(-CLIP, CLIP, out=scores), self.weight, dtype=np.float32)
 
 
 class FeatureMatrix:
@@ -52,7 +46,7 @@ class FeatureMatrix:
         if 4 * self.features * first_scan > CHUNK_BYTES:
             self._file.rollover()
         self._file.seek(4 * self.features * first_scan)
-        self._file.write(np.where(np.isinf(values), np.nan, values).astype(np.float32).tobytes())
+        self._file.write(np.ascontiguousarray(values, np.float32).data)
 
     def chunks(self) -> Iterator[tuple[slice, Floats]]:
         """Consecutive scans and their features. The next chunk overwrites the last one's array."""
@@ -67,18 +61,26 @@ class FeatureMatrix:
 
     def own_scaling(self, shares: Floats) -> Scaling:
         """The scaling under which the features have these shares of a total variance of 1."""
-        known, total = np.zeros((2, self.features))
+        known, total, squares = np.zeros((3, self.features))
         for _, values in self.chunks():
-            is_known = ~np.isnan(values)
-            known += is_known.sum(axis=0)
-            total += values.sum(axis=0, dtype=float, where=is_known)
+            known += len(values) - _zero_missing(values).sum(axis=0)
+            total += values.sum(axis=0, dtype=float)
         mean = total / (known := np.maximum(known, 1))
-        sd = np.sqrt(sum(np.nansum((v - mean) ** 2, axis=0) for _, v in self.chunks()) / known)
+        for _, values in self.chunks():
+            values -= mean.astype(np.float32)
+            _zero_missing(values)
+            squares += np.einsum("sf,sf->f", values, values, dtype=float)
+        sd = np.sqrt(squares / known)
         return Scaling(mean, np.where(sd > 1e-6 * np.abs(mean), sd, np.inf), np.sqrt(shares))
 
     def standardise(self, scaling: Scaling) -> None:
         for rows, values in self.chunks():
-            self.put(rows.start, scaling.apply(values))
+            values -= scaling.mean.astype(np.float32)
+            _zero_missing(values)
+            values /= scaling.sd.astype(np.float32)
+            values.clip(-CLIP, CLIP, out=values)
+            values *= scaling.weight.astype(np.float32)
+            self.put(rows.start, values)
 
     def sum_scans(self, weights: Floats) -> Floats:
         """Vectors × scans → vectors × features."""
@@ -125,3 +127,9 @@ class FeatureMatrix:
         for row, scan, share in zip(entries.row, entries.col.tolist(), entries.data, strict=True):
             rows[row] += share * self._read(scan, values)
         return rows
+
+
+def _zero_missing(values: Floats) -> Bools:
+    """In place. Returns where they were."""
+    values[is_missing := ~np.isfinite(values)] = 0
+    return is_missing
