@@ -90,10 +90,10 @@ def column_lines():
 
 def call_lines(function, arguments):
     """A call within a directive, laid out as snakefmt would."""
-    whole, together = f"{function}({', '.join(arguments)}),", ", ".join(arguments)
-    if len(whole) <= WIDTH - 8:
-        return [f"        {whole}"]
-    inner = [together] if len(together) <= WIDTH - 12 else [f"{each}," for each in arguments]
+    together = ", ".join(arguments)
+    if len(whole := f"        {function}({together})") <= WIDTH:
+        return [f"{whole},"]
+    inner = [together] if 12 + len(together) < WIDTH else [f"{each}," for each in arguments]
     return [f"        {function}(", *(f"            {line}" for line in inner), "        ),"]
 
 

@@ -35,8 +35,12 @@ elif sys.argv[1] == "--serve":
     serve(socket(fileno=int(sys.argv[2])))
     # Taking the libraries apart would cost as much as several small jobs.
     os._exit(0)
+elif sys.gettrace() or "bdb" in sys.modules:
+    # Under a debugger, an error must not be caught nor the prompt sent to the log.
+    from dynconn.running.pipeline.jobs import run_job
+
+    run_job(*sys.argv[1:])
 else:
-    is_replay = sys.gettrace() is not None or "bdb" in sys.modules
     from dynconn.running.pipeline.jobs import main
 
-    sys.exit(main(sys.argv, is_replay))
+    sys.exit(main(sys.argv))

@@ -33,12 +33,12 @@ class JobResults(Results):
     def __init__(self, task: Task, inputs: Mapping[str, Stored], scratch: Path | None) -> None:
         """``inputs`` are by their paths from the results folder."""
         self.task, self.inputs, self.scratch = task, inputs, scratch
-        self.record, self.written = Record(), dict[str, Stored]()
+        self.record, self.written = Record(known_files=task.digests), dict[str, Stored]()
         self.step, self.analysis = task.plan.steps[task.job.step]
         self.settings = task.plan.settings_of(task.job.variant)
         self.declared = self.settings.DECLARED
         sections = {id(s): f"{n}." for n, s in self.settings.walk() if isinstance(s, Section)}
-        self.trace = Trace({id(self.settings): "", **sections}, self._note_file)
+        self.trace = Trace({id(self.settings): "", **sections}, lambda f: self._note(f"file {f}"))
 
     @property
     def paths(self) -> Collection[str]:
@@ -74,9 +74,9 @@ class JobResults(Results):
 
     def settings_used(self) -> dict[str, Any]:
         """The settings read so far, and the sections that the step's sidecars record whole."""
-        values = self.task.plan.values_of(self.task.job.variant)
-        own = self.analysis
+        own, values = self.analysis, self.task.plan.values_of(self.task.job.variant)
         whole = {own.heading or own.name, own.builds_on, *own.recorded}
+        # Long work on each scan must not depend on settings that it never reads.
         if not self.step.prepares_series:
             self.trace.settings |= {name for name in values if name.partition(".")[0] in whole}
         config: dict[str, Any] = {}
@@ -129,11 +129,6 @@ class JobResults(Results):
     def _note(self, *keys: str) -> None:
         facts = self.record.facts
         facts |= {key: self.task.fact(key) for key in keys if key not in facts}
-
-    def _note_file(self, path: str) -> None:
-        self._note(f"file {path}")
-        if path in self.task.digests:
-            self.record.known_files[path] = self.task.digests[path]
 
     def _note_input(self, path: str) -> None:
         if path not in self.record.inputs:

@@ -40,8 +40,8 @@ class Folder:
     def log_of(self, job: JobId) -> Path:
         return self.root / job.variant / "logs" / f"{Path(job.step, job.part)}.log"
 
-    def job_logged_in(self, log: Path) -> JobId:
-        parts = log.with_suffix("").relative_to(self.root).parts
+    def job_logged_in(self, log: str) -> JobId:
+        parts = Path(log).with_suffix("").relative_to(self.root).parts
         variant, (step, *part) = parts[: parts.index("logs")], parts[parts.index("logs") + 1 :]
         return JobId(step, "".join(part), "".join(f"{name}/" for name in variant))
 

@@ -7,51 +7,73 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+import traceback
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from dynconn.errors import TERMINATED, InputError, refusal
 from dynconn.running.pipeline.digests import FileDigests
 from dynconn.running.pipeline.execution import JobResults
 from dynconn.running.pipeline.folder import Folder, move, read_records
 from dynconn.running.pipeline.records import Task
-from dynconn.running.plan import JobId, Plan
+from dynconn.running.plan import Plan
 
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 AGAIN = "run the same command again: the run goes on where it stopped."
 
-
 logger = logging.getLogger("dynconn")
 
 
-def main(command: list[str], is_replay: bool = False) -> int:
-    """Run the job that a command of scripts/run_step.py names, and return its exit code."""
-    folder, log = Folder(command[1]), Path(command[2])
-    job = folder.job_logged_in(log)
-    # Under a debugger, an error must not be caught nor the prompt sent to the log.
-    if is_replay:
-        run_job(folder, job)
-        return 0
-    try:
-        with logged(log, shlex.join([sys.executable, *command])):
-            run_job(folder, job)
-    except (Exception, KeyboardInterrupt, SystemExit):
-        return 1
+def main(command: list[str]) -> int:
+    """Run the job that a command of scripts/run_step.py names, and return its exit code.
+
+    All that it prints goes to its log. Its errors and its progress reach the terminal too.
+    """
+    log = Path(command[2])
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.unlink(missing_ok=True)
+    with log.open("w", encoding="utf-8", buffering=1) as file, redirect_stdout(file):
+        print(shlex.join([sys.executable, *command]))
+        logging.basicConfig(stream=file, format="%(message)s")
+        logging.captureWarnings(True)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(logging.StreamHandler())
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        try:
+            run_job(*command[1:])
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            logger.error("%s", _explanation(error))
+            return 1
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_MB
+        print(f"{time.process_time():.2f} s of CPU, {megabytes:.0f} MB")
     return 0
 
 
+def _explanation(error: BaseException) -> str:
+    match error:
+        case InputError():
+            return refusal(error)
+        case MemoryError():
+            return refusal(
+                InputError(f"A step ran out of memory. Use fewer `--cores`, and {AGAIN}")
+            )
+        case OSError():
+            where = f" at {error.filename}" if error.filename else ""
+            return refusal(InputError(f"{error.strerror or error}{where}. Mend that, and {AGAIN}"))
+    return traceback.format_exc() if isinstance(error, Exception) else TERMINATED
+
+
 @cache
-def planned(root: Path) -> tuple[Plan, int, FileDigests]:
+def planned(root: str) -> tuple[Plan, int, FileDigests]:
     """The folder's plan, the time at which it was made, and the digests known to this process."""
     made_at = Folder(root).plan_file.stat().st_mtime_ns
     return Folder(root).read_plan(), made_at, FileDigests()
 
 
-def run_job(folder: Folder, job: JobId) -> None:
-    plan, planned_at, digests = planned(folder.root)
+def run_job(root: str, log: str) -> None:
+    folder = Folder(root)
+    job, (plan, planned_at, digests) = folder.job_logged_in(log), planned(root)
     inputs = {path: folder.root / path for path in plan.inputs(job)}
     folder.partial.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.partial, ignore_cleanup_errors=True) as scratch:
@@ -72,43 +94,3 @@ def run_job(folder: Folder, job: JobId) -> None:
         for name, written in results.written.items():
             assert isinstance(written, Path)
             move(written, folder.root / job.variant / name)
-
-
-@contextmanager
-def logged(path: Path, heading: str) -> Iterator[None]:
-    """Send all that a job prints to its log. Its errors and its progress reach the terminal too."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)
-    with path.open("w", encoding="utf-8") as log, redirect_stdout(log):
-        print(heading, flush=True)
-        logging.basicConfig(stream=log, format="%(message)s")
-        logging.captureWarnings(True)
-        logger.setLevel(logging.INFO)
-        logger.addHandler(logging.StreamHandler())
-        signal.signal(signal.SIGTERM, _stop)
-        try:
-            yield
-        except InputError as error:
-            logger.error("%s", refusal(error))
-            raise
-        except MemoryError:
-            problem = f"The step {path.stem} ran out of memory. Use fewer `--cores`, and {AGAIN}"
-            logger.error("%s", refusal(InputError(problem)))
-            raise
-        except OSError as error:
-            where = f" at {error.filename}" if error.filename else ""
-            problem = f"{error.strerror or error}{where}. Mend that, and {AGAIN}"
-            logger.error("%s", refusal(InputError(problem)))
-            raise
-        except Exception:
-            logger.exception("%s failed", path.stem)
-            raise
-        finally:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_MB
-        print(f"{time.process_time():.2f} s of CPU, {megabytes:.0f} MB")
-
-
-def _stop(number: int, frame: Any) -> None:
-    logger.error(TERMINATED)
-    sys.exit(128 + number)

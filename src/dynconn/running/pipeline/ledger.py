@@ -9,7 +9,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from dynconn.core.storage.files import read_json
@@ -81,7 +81,10 @@ class Ledger:
 
     def _holds(self, job: JobId) -> bool:
         """The writers' records speak for the inputs, which may be gone, as all of work/ may."""
-        recorded = partial(self._recorded_digest, job)
+        writers = self.plan.inputs(job)
+
+        def recorded(path: str) -> str | None:
+            return self.records[writers[path]].outputs[path.removeprefix(writers[path].variant)]
 
         def read(path: str) -> Any:
             for file in (self.folder.root / path, self.folder.held / path):
@@ -91,20 +94,15 @@ class Ledger:
 
         return Task(self.plan, job, self.digests).holds(self.records[job], recorded, read)
 
-    def _recorded_digest(self, reader: JobId, path: str) -> str | None:
-        writer = self.plan.inputs(reader)[path]
-        return self.records[writer].outputs[path.removeprefix(writer.variant)]
-
     def _is_done(self, job: JobId) -> bool:
         root, outputs = self.folder.root, self._outputs([job]).items()
         return self._holds(job) and all(self.digests.of(root / p) == own for p, own in outputs)
 
     def _put_back_what_holds(self) -> set[JobId]:
         self.records = read_records(*self.folder.records.rglob("*.json"))
-        holding, held = self._with_all_writers(self._holds), self.folder.held
-        self._keep(
-            p for p, own in self._outputs(holding).items() if self.digests.of(held / p) == own
-        )
+        holding = self._with_all_writers(self._holds)
+        outputs, held = self._outputs(holding).items(), self.folder.held
+        self._keep(path for path, own in outputs if self.digests.of(held / path) == own)
         return holding
 
     def _settle(self, holding: set[JobId]) -> None:

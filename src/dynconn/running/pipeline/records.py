@@ -22,7 +22,7 @@ class Record:
     """For the inputs of which it read only parts, the digest of each part."""
     outputs: dict[str, str | None] = field(default_factory=dict)
     known_files: dict[str, list[Any]] = field(default_factory=dict)
-    """Its ``FileDigests``, which spare later runs from reading the user's large files again."""
+    """Its ``FileDigests``, which spare later runs from reading large files again."""
 
 
 class Task:

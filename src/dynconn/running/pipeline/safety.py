@@ -5,7 +5,7 @@ import errno
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -72,15 +72,12 @@ def _inputs_among_results(plan: Plan) -> list[str]:
     paths += [f"{settings.discovery}/cohort/scans.json"] if settings.discovery else []
     paths += [p for row in plan.rows.values() if settings.scans for p in files_named_in(row)]
     names = {*(each.name for each in result_places(settings.results)), *settings.declared_methods}
-    own = (os.path.join(settings.results, name) for name in (*names, "logs", "work"))
-    ours = tuple(os.path.realpath(place) + os.sep for place in own)
-    folders = {folder: os.path.realpath(folder) for folder in set(map(os.path.dirname, paths))}
-    clashes = {}
-    for path in dict.fromkeys(paths):
+    ours = tuple(f"{Path(settings.results, name).resolve()}/" for name in (*names, "logs", "work"))
+    real_folder, clashes = cache(os.path.realpath), {}
+    for path in paths:
         folder, name = os.path.split(path)
-        places = [f"{folders[folder]}{os.sep}{name}{os.sep}"]
-        places += [os.path.realpath(path) + os.sep] if os.path.islink(path) else []
-        if any(place.startswith(ours) for place in places):
+        target = os.path.realpath(path) if os.path.islink(path) else ""
+        if any(f"{each}/".startswith(ours) for each in (f"{real_folder(folder)}/{name}", target)):
             clashes[folder] = path
     return [
         f"{path} lies among this run's results and could be overwritten. "
@@ -110,11 +107,10 @@ def refuse_other_cohort(plan: Plan, folder: Folder, records: Iterable[Record]) -
     is_same = bool(settings.scans) and 2 * len(shared) >= min(len(earlier), plan.scan_count)
     # Names can mislead: scans are renamed, and many cohorts have a sub-01. Then the files tell.
     read = (record.facts.items() for record in records if "sheet source" in record.facts)
-    files = [(key[5:], own) for facts in read for key, own in facts if key.startswith("file ")]
-    known = set(filter(None, chain(*files)))
+    known = {key: own for facts in read for key, own in facts if key.startswith("file ") and own}
     if known and settings.scans and not (is_same and sheet == settings.scans):
         paths = [plan.source_of(name) for name in (shared or [*plan.rows])[:COMPARED_SCANS]]
-        is_same = any(path in known or FileDigests().of(path) in known for path in paths)
+        is_same = any(f"file {p}" in known or FileDigests().of(p) in known.values() for p in paths)
     if not is_same:
         own = settings.scans or "the simulated cohort, since no config sets `scans`"
         raise InputError(

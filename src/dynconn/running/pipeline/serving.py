@@ -41,7 +41,7 @@ def _fork_job(request: list[str], asker: socket.socket, listener: socket.socket)
     *command, temporary_folder = request
     # Whatever goes wrong here goes wrong again in the fork, which logs it.
     with suppress(Exception):
-        _preload(Folder(command[1]), Path(command[2]))
+        _preload(*command[1:])
     # A collection in the fork would touch, and so copy, every page of the loaded libraries.
     gc.freeze()
     if os.fork() == 0:
@@ -59,12 +59,12 @@ def _fork_job(request: list[str], asker: socket.socket, listener: socket.socket)
             os._exit(0)
 
 
-def _preload(folder: Folder, log: Path) -> None:
+def _preload(root: str, log: str) -> None:
     """Load what a job will need, so that no later job has to load it again."""
-    job, (plan, _, digests) = folder.job_logged_in(log), planned(folder.root)
+    job, (plan, _, digests) = Folder(root).job_logged_in(log), planned(root)
     step, analysis = plan.steps[job.step]
     plan.values_of(job.variant)
-    for path in (folder.root / path for path in plan.inputs(job) if path.endswith(SELECTION)):
+    for path in (Path(root, path) for path in plan.inputs(job) if path.endswith(SELECTION)):
         parsed(path, digests.of(path))
     for module in (step.run.__module__, *sorted(DEFERRED_MODULES[analysis.package])):
         if module.startswith("dynconn."):
