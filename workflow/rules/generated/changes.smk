@@ -21,7 +21,9 @@ rule measure_changes:
     """Publish the method's tables."""
     input:
         reads(
-            "work/cohort/selection.json", "work/changes/courses/{batch}.zip", step="measure_changes"
+            "work/cohort/selection.json",
+            "work/changes/courses/{batch}.zip",
+            step="measure_changes",
         ),
     output:
         writes("changes/scores", "changes/points", "changes/metrics", step="measure_changes"),
@@ -81,7 +83,8 @@ rule transform_second_surrogates_changes:
         ),
     output:
         writes(
-            "work/changes/second/surrogates/{batch}.zip", step="transform_second_surrogates_changes"
+            "work/changes/second/surrogates/{batch}.zip",
+            step="transform_second_surrogates_changes",
         ),
     log:
         log_of("transform_second_surrogates_changes"),

@@ -99,9 +99,7 @@ rule transform_second_surrogates_leida:
             step="transform_second_surrogates_leida",
         ),
     output:
-        writes(
-            "work/leida/second/surrogates/{batch}.zip", step="transform_second_surrogates_leida"
-        ),
+        writes("work/leida/second/surrogates/{batch}.zip", step="transform_second_surrogates_leida"),
     log:
         log_of("transform_second_surrogates_leida"),
     conda:

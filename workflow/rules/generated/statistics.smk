@@ -6,9 +6,7 @@ rule plan_tests:
     input:
         reads("cohort/roster", "work/cohort/selection.json", step="plan_tests"),
     output:
-        writes(
-            "statistics/contrasts", "statistics/refused", "statistics/models", step="plan_tests"
-        ),
+        writes("statistics/contrasts", "statistics/refused", "statistics/models", step="plan_tests"),
     log:
         log_of("plan_tests"),
     conda:

@@ -22,9 +22,7 @@ rule gather_synthetic:
     input:
         reads("work/synthetic/{batch}.zip", step="gather_synthetic"),
     output:
-        writes(
-            "synthetic/auroc", "synthetic/variants", "synthetic/series", step="gather_synthetic"
-        ),
+        writes("synthetic/auroc", "synthetic/variants", "synthetic/series", step="gather_synthetic"),
     log:
         log_of("gather_synthetic"),
     conda:

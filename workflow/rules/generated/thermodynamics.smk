@@ -5,7 +5,9 @@ rule transform_thermodynamics:
     """Turn each scan into values over time."""
     input:
         reads(
-            "work/cohort/selection.json", "work/series/{batch}.zip", step="transform_thermodynamics"
+            "work/cohort/selection.json",
+            "work/series/{batch}.zip",
+            step="transform_thermodynamics",
         ),
     output:
         writes("work/thermodynamics/courses/{batch}.zip", step="transform_thermodynamics"),
@@ -75,7 +77,8 @@ rule transform_surrogates_thermodynamics:
         ),
     output:
         writes(
-            "work/thermodynamics/surrogates/{batch}.zip", step="transform_surrogates_thermodynamics"
+            "work/thermodynamics/surrogates/{batch}.zip",
+            step="transform_surrogates_thermodynamics",
         ),
     log:
         log_of("transform_surrogates_thermodynamics"),

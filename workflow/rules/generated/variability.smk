@@ -4,9 +4,7 @@
 rule transform_variability:
     """Turn each scan into values over time."""
     input:
-        reads(
-            "work/cohort/selection.json", "work/series/{batch}.zip", step="transform_variability"
-        ),
+        reads("work/cohort/selection.json", "work/series/{batch}.zip", step="transform_variability"),
     output:
         writes("work/variability/courses/{batch}.zip", step="transform_variability"),
     log:
