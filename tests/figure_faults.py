@@ -6,12 +6,14 @@ from itertools import combinations
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
 from matplotlib.container import BarContainer
+from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from dynconn.figures.layout import lay_out
+from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import WIDTH, description_of, styled
 
 PAGE_HEIGHT = 9.7
@@ -68,54 +70,76 @@ def faults_of(figure):
     return faults
 
 
-def table_faults(figure):
+def table_faults(figure, regions=None, painted=()):
     """Sentences on a missing caption, and on panels whose numbers are not in the figure's table.
 
-    A panel passes if all of its images, dots and bars are in the table, along one axis at least.
-    Lines may be summaries of those, so they count only in a panel that has nothing else.
+    All of a panel's images, dots and bars must be in the table, along one axis at least. Lines may
+    be summaries of those, so they count only in a panel that has nothing else. A ring's arcs are
+    read by its ``regions``, and ``painted`` has the values that were shown on brains.
     """
     description = description_of(figure)
     if not figure.axes:
         return []
     faults = [] if description.caption.endswith(".") else ["there is no caption"]
-    numbers = description.table.select_dtypes(["number", "bool"]).astype(float).to_numpy()
+    numbers = description.table.select_dtypes(["number", "bool"]).to_numpy(float, na_value=np.nan)
     numbers = np.unique(numbers[np.isfinite(numbers)])
     if not numbers.size:
         return [*faults, "the table has no numbers"]
-
-    def is_listed(values, numbers=numbers):
-        values = np.ma.masked_invalid(np.ma.asarray(values, float)).compressed()
-        values = values[values != 0]  # Zero also stands for a cell that is left blank.
-        after = numbers.searchsorted(values).clip(0, len(numbers) - 1)
-        near = numbers[[after, (after - 1).clip(0)]]
-        return (
-            np.isclose(values, near, rtol=2e-3, atol=1e-4 * np.abs(values).max(initial=0))
-            .any(0)
-            .all()
-        )
-
-    # Brains and rings have no axes from which a value could be read.
-    for place, ax in enumerate(figure.axes):
-        if not ax.axison or ax.get_label() == "<colorbar>":
-            continue
-        images = [image.get_array() for image in ax.images if image.get_array().ndim == 2]
-        if any(map(_is_antisymmetric, images)):
-            # A table has each edge once, and so only one of its two signs.
-            if not all(is_listed(abs(image), np.unique(abs(numbers))) for image in images):
-                faults.append(f"the table lacks what panel {place + 1} plots")
-            continue
-        marks = [[image] for image in images]
-        marks += [[each.get_array()] for each in ax.collections if isinstance(each, QuadMesh)]
-        # Dots on a matrix only point at its cells, and bars behind everything are bands of chance.
-        if not marks:
-            marks += [c.get_offsets().T for c in ax.collections if isinstance(c, PathCollection)]
-        bars = [each for each in ax.containers if isinstance(each, BarContainer) and len(each)]
-        marks += [[each.datavalues] for each in bars if each[0].get_zorder() >= 1]
-        lines = [line.get_xydata().T for line in ax.lines if line.get_transform() is ax.transData]
-        found = [any(map(is_listed, along)) for along in marks or lines]
-        if found and not (all(found) if marks else any(found)):
-            faults.append(f"the table lacks what panel {place + 1} plots")
+    if not all(_is_listed(values, numbers) for values in painted):
+        faults.append("the table lacks what a brain shows")
+    for place, ax in enumerate(figure.axes, 1):
+        if not ax.axison:
+            is_held = _arcs_are_listed(ax, description.table, regions)
+        else:
+            is_held = ax.get_label() == "<colorbar>" or _marks_are_listed(ax, numbers)
+        if not is_held:
+            faults.append(f"the table lacks what panel {place} plots")
     return faults
+
+
+def _is_listed(values, numbers):
+    values = np.ma.masked_invalid(np.ma.asarray(values, float)).compressed()
+    values = values[values != 0]  # Zero also stands for a cell that is left blank.
+    after = numbers.searchsorted(values).clip(0, len(numbers) - 1)
+    near = numbers[[after, (after - 1).clip(0)]]
+    slack = 1e-4 * np.abs(values).max(initial=0)
+    return np.isclose(values, near, rtol=2e-3, atol=slack).any(0).all()
+
+
+def _marks_are_listed(ax, numbers):
+    images = [image.get_array() for image in ax.images if image.get_array().ndim == 2]
+    if any(map(_is_antisymmetric, images)):
+        # A table has each edge once, and so only one of its two signs.
+        return all(_is_listed(abs(image), np.unique(abs(numbers))) for image in images)
+    marks = [[image] for image in images]
+    marks += [[each.get_array()] for each in ax.collections if isinstance(each, QuadMesh)]
+    # Dots on a matrix only point at its cells, and bars behind everything are bands of chance.
+    if not marks:
+        marks += [c.get_offsets().T for c in ax.collections if isinstance(c, PathCollection)]
+    bars = [each for each in ax.containers if isinstance(each, BarContainer) and len(each)]
+    marks += [[each.datavalues] for each in bars if each[0].get_zorder() >= 1]
+    marks += [[each.get_xy()[:, 1]] for each in ax.patches if isinstance(each, Polygon)]
+    lines = [line.get_xydata().T for line in ax.lines if line.get_transform() is ax.transData]
+    if not marks:
+        marks = [_without_places(line) for line in lines]
+    return all(any(_is_listed(values, numbers) for values in along) for along in marks)
+
+
+def _without_places(line):
+    """Evenly spaced values, such as times, are in any table and say nothing of the line."""
+    measured = [each for each in line if len(each) < 3 or not np.allclose(np.diff(each, 2), 0)]
+    return measured or line
+
+
+def _arcs_are_listed(ax, table, regions):
+    lines = (each for each in ax.collections if isinstance(each, LineCollection))
+    arcs = [arc for each in lines for arc in each.get_segments() if len(arc) > 3]
+    if not arcs:
+        return True
+    names = np.array(RegionAxis(regions).names)
+    x, y = np.array([arc[[0, -1]] for arc in arcs]).T
+    ends = names[(np.arctan2(x, y) % (2 * np.pi) / (2 * np.pi) * len(names)).astype(int)]
+    return {*zip(*ends, strict=True)} <= {*zip(table["region_1"], table["region_2"], strict=True)}
 
 
 def _is_antisymmetric(image):

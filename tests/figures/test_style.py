@@ -105,4 +105,4 @@ def test_only_maps_with_a_surviving_cell_get_a_ring():
     q[1, 4] = 0.001
     (ring,) = draw_connectograms(cells, regions, titles).axes
     assert ring.get_title().startswith("two\n1 ")
-    assert [text.get_text() for text in ring.texts] == ["B", "D"]
+    assert [text.get_text() for text in ring.texts] == ["D", "B"]

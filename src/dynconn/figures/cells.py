@@ -1,8 +1,8 @@
 """Edge-by-edge tests, as matrices and as connectograms."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,18 +10,16 @@ from matplotlib.figure import Figure
 
 from dynconn.figures.contrasts import NO_TESTS
 from dynconn.figures.marks import SIGNED, key, signed_significance
-from dynconn.figures.matrices import MAX_LINKS, MatrixGrid, RegionOrder
+from dynconn.figures.matrices import MatrixGrid, RegionOrder
+from dynconn.figures.rings import MAX_LINKS, Ring
 from dynconn.figures.style import (
     BLUE,
     CHARACTERS_PER_INCH,
-    PAGE_HEIGHT,
     VERMILION,
-    WIDTH,
     described,
     footnote,
     legend,
     notice,
-    panels,
     wrap,
 )
 from dynconn.numerics.arrays import Bools, Floats
@@ -30,7 +28,7 @@ from dynconn.statistics import SIGNIFICANT
 #: For each contrast its ``t``, ``p`` and ``q``, each maps × edges.
 Cells = Mapping[str, Mapping[str, Floats]]
 
-MAX_MATRICES, MAX_RINGS = 20, 12
+MAX_MATRICES = 20
 #: A page of matrices in which nothing survives says no more than one row of them.
 WITHOUT_FINDINGS = 4
 SHORT_NAME = 16
@@ -92,38 +90,41 @@ def draw_connectograms(
     if not found:
         nothing = f"No edge has family q < {SIGNIFICANT}, so there is no connection to draw."
         return notice(nothing if tested else NO_TESTS)
-    shown, order = _clearest(found, MAX_RINGS), RegionOrder(regions)
-    names = order.name_points / 72
-    columns = min(len(shown), 4 if names < 0.3 else 3)
-    side = min(WIDTH / columns, 3.2, PAGE_HEIGHT / math.ceil(len(shown) / columns) - 0.35)
-    figure, axes = panels(len(shown), columns, height=side + 0.12 * _title_lines(tested))
-    for ax, each, heading in zip(axes, shown, _titles(shown, tested, side), strict=True):
-        order.draw_connectogram(ax, each.signed()[0], side)
+    ring = Ring(regions)
+    figure, axes, width = ring.panels(len(found), heading=0.12 * _title_lines(tested))
+    shown, plotted = _clearest(found, len(axes)), []
+    for ax, each, heading in zip(axes, shown, _titles(shown, tested, width), strict=True):
+        edges = _edges(regions).assign(p=each.p, sign=np.sign(each.t))[each.survives]
+        plotted.append(
+            edges.nsmallest(MAX_LINKS, "p").assign(contrast=each.contrast, map=each.name)
+        )
+        ring.draw(ax, plotted[-1], width)
         ax.set_title(heading)
     signs = {"Positive effect": VERMILION, "Negative effect": BLUE}
     legend(figure, {sign: key(colour, "", "-") for sign, colour in signs.items()})
     footnote(figure, _tally(tested, len(shown), len(found)))
-    table = _plotted(shown, regions).query("survives").sort_values("p", kind="stable")
     is_cut = any(each.survives.sum() > MAX_LINKS for each in shown)
     return described(
         figure,
-        table.groupby(["contrast", "map"]).head(MAX_LINKS).sort_index(),
+        pd.concat(plotted),
         title,
         f"Each arc joins the two regions of an edge with {SURVIVES}.",
         f"A ring shows at most the {MAX_LINKS} with the smallest p." if is_cut else "",
     )
 
 
-def _plotted(shown: list[TestedMap], regions: pd.DataFrame) -> pd.DataFrame:
-    """One row for each tested edge of the maps that are drawn."""
+def _edges(regions: pd.DataFrame) -> pd.DataFrame:
     first, second = regions["region"].to_numpy()[np.array(np.triu_indices(len(regions), 1))]
-    tables = [
-        pd.DataFrame({"contrast": each.contrast, "map": each.name, "region_1": first}).assign(
-            region_2=second, p=each.p, signed_log_p=each.signed()[1], survives=each.survives
-        )
-        for each in shown
-    ]
-    return pd.concat(tables, ignore_index=True).dropna(subset="p")
+    return pd.DataFrame({"region_1": first, "region_2": second})
+
+
+def _plotted(shown: list[TestedMap], regions: pd.DataFrame) -> pd.DataFrame:
+    """A row for each tested edge, and two columns for each map that is drawn."""
+    columns: dict[str, Any] = {}
+    for each in shown:
+        columns[f"{each.contrast}, {each.name}: signed_log_p"] = each.signed()[1]
+        columns[f"{each.contrast}, {each.name}: survives"] = each.survives.astype(int)
+    return _edges(regions).assign(**columns)[np.isfinite([each.p for each in shown]).any(axis=0)]
 
 
 def _tested_maps(cells: Cells, titles: Sequence[str]) -> list[TestedMap]:

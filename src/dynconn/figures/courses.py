@@ -15,18 +15,18 @@ def on_common_clock(
 ) -> tuple[Floats, dict[str, pd.DataFrame]]:
     """Subjects × times for each measure, from the nearest window, while half of the scans last."""
     scans = windows.groupby("scan").indices
-    frames, columns = windows["window"].to_numpy(), windows[list(measures)].to_numpy(float).T
+    frames, columns = windows["window"].to_numpy(), windows[list(measures)].to_numpy().T
     trs = roster.loc[list(scans), "tr"].to_numpy()
     lasting = np.median([frames[rows[-1]] for rows in scans.values()] * trs)
     seconds = np.arange(0, lasting + 1e-9, step * np.median(trs))
-    values = np.full((len(measures), len(scans), len(seconds)), np.nan)
+    values = np.full((len(measures), len(scans), len(seconds)), np.nan, columns.dtype)
     for scan, (rows, tr) in enumerate(zip(scans.values(), trs, strict=True)):
         wanted = step * np.rint(seconds / tr / step)
         nearest = rows[np.minimum(frames[rows].searchsorted(wanted), len(rows) - 1)]
         found = frames[nearest] == wanted
         values[:, scan, found] = columns[:, nearest[found]]
     subjects = roster.loc[list(scans), "subject"].to_numpy()
-    courses = (pd.DataFrame(measure).groupby(subjects).mean() for measure in values)
+    courses = (pd.DataFrame(measure, dtype=float).groupby(subjects).mean() for measure in values)
     return seconds, dict(zip(measures, courses, strict=True))
 
 

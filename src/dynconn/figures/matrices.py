@@ -1,4 +1,4 @@
-"""Edges drawn as matrices and as connectograms, with the regions ordered by network domain."""
+"""Edges drawn as matrices, with the regions ordered by network domain."""
 
 import math
 from collections.abc import Sequence
@@ -11,29 +11,21 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from dynconn.figures.marks import spread
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
-    BLUE,
     DIVERGING,
     FONT,
     GREY,
     PAGE_HEIGHT,
     SMALL_FONT,
-    VERMILION,
     WIDTH,
-    shorten,
 )
-from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.arrays import Floats
 
 COLUMNS, FEW_DOMAINS = 5, 12
 BAR_WIDTH = 0.75
-MAX_LINKS = 150
 #: A larger matrix is stored at the page's resolution, not cell by cell.
 MAX_STORED_REGIONS = 250
-NAMED_HUBS = 8
-#: The most of a connectogram's width that the names on one side may take.
-RING_NAMES = 0.26
 
 
 class RegionOrder(RegionAxis):
@@ -59,54 +51,6 @@ class RegionOrder(RegionAxis):
         ax.add_collection(lines, autolim=False)
         ax.set_frame_on(False)
         return image
-
-    def draw_connectogram(self, ax: Axes, values: Floats, inches: float) -> None:
-        """Arcs for the strongest of the edges whose value is not NaN, in a ring of the regions."""
-        shown = np.argsort(-np.abs(values))[: min(MAX_LINKS, np.isfinite(values).sum())][::-1]
-        self.draw_links(ax, np.array([self.rows, self.columns])[:, shown], values[shown], inches)
-
-    def draw_links(self, ax: Axes, ends: Ints, values: Floats, inches: float) -> None:
-        """An arc for each of 2 × edges places on the ring, coloured by its value's sign."""
-        ring, along = self._on_ring(np.arange(self.count)), np.linspace(0, 1, 16)[:, None]
-        starts, stops = ring[ends[0], None], ring[ends[1], None]
-        arcs = list((1 - along) ** 2 * starts + along**2 * stops)
-        signs = list(np.select([values > 0, values < 0], [VERMILION, BLUE], GREY))
-        ax.add_collection(LineCollection(arcs, colors=signs, linewidths=0.6, alpha=0.75))
-        shades = np.array(self.colours or [GREY])[self.codes[self.order]]
-        ax.scatter(ring[:, 0], ring[:, 1], np.clip(300 / self.count, 1.5, 6), shades, lw=0)
-        if self.domains:
-            self._name_ring(ax, self.middles, self.domains, self.colours, inches)
-        else:
-            links = np.bincount(ends.ravel())
-            hubs = np.sort(np.argsort(-links)[: min(NAMED_HUBS, np.count_nonzero(links))])
-            names = [self.labels[hub] for hub in hubs]
-            self._name_ring(ax, hubs.astype(float), names, ["black"] * len(hubs), inches)
-
-        reach = 1.1 / (1 - 2 * min(self.name_points / 72 / inches, RING_NAMES))
-        ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
-        ax.set_axis_off()
-
-    def _on_ring(self, places: Floats | Ints) -> Floats:
-        angles = np.pi / 2 - 2 * np.pi * (places + 0.5) / self.count
-        return np.column_stack([np.cos(angles), np.sin(angles)])
-
-    def _name_ring(
-        self, ax: Axes, places: Floats, names: Sequence[str], colours: Sequence[str], inches: float
-    ) -> None:
-        width = int(RING_NAMES * inches * 72 / (0.56 * SMALL_FONT))
-        points = 1.07 * self._on_ring(spread(places, self.count / 32, 0, 0.97 * (self.count - 1)))
-        for (x, y), name, colour in zip(points, names, colours, strict=True):
-            turn, end = np.degrees(np.arctan2(y, x)) + 180 * (x < 0), "right" if x < 0 else "left"
-            style = {"rotation": turn, "rotation_mode": "anchor", "ha": end, "va": "center"}
-            ax.text(
-                x,
-                y,
-                shorten(name, width),
-                style,
-                color=colour,
-                fontsize=SMALL_FONT,
-                in_layout=False,
-            )
 
 
 class MatrixGrid:

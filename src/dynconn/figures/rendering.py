@@ -1,6 +1,7 @@
 """A figure as the bytes of a PNG and of a PDF."""
 
 import struct
+from functools import cache
 from io import BytesIO
 
 import numpy as np
@@ -27,6 +28,7 @@ def render(figure: Figure) -> dict[str, bytes]:
     return {".png": png, ".pdf": pdf.getvalue()}
 
 
+@cache
 def warm_up() -> None:
     """Load all that a process's first figure would, for its forks to inherit."""
     with styled():

@@ -12,7 +12,7 @@ from dynconn.figures.style import description_of
 #: What a table with a row for each scan always says about that scan, where it is known.
 ABOUT_SCANS = ("subject", "group", "site", "age", "sex", "mean_fd")
 #: A longer table, such as one with a row for every edge, keeps only so many digits.
-LONG_TABLE, DIGITS = 10_000, 6
+LONG_TABLE, DIGITS = 1000, 6
 
 
 def save_figure(results: Results, study: Study, name: str, figure: Figure) -> None:

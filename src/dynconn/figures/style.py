@@ -133,12 +133,14 @@ def wrap(text: str, width: int = 24, lines: int = 2) -> str:
     text = str(text)
     if not text.isascii() and any("\u2e80" <= character <= "\ud7a3" for character in text):
         width = max(width * 3 // 5, 2)  # Chinese, Japanese and Korean characters are wide.
+    if max(map(len, text.split()), default=0) > width and lines > 1:
+        text = text.replace("_", "_ ")  # A name such as "Temporal_Pole_Sup_L" may break there.
     # A word that is a little too long for a line is better left whole.
     longest = max(map(len, text.split()), default=0)
     parts = textwrap.wrap(text, width, break_long_words=longest > 1.25 * width)
     if len(parts) > lines:
-        parts[lines - 1 :] = [shorten(" ".join(parts[lines - 1 :]), width)]
-    return "\n".join(parts)
+        parts[lines - 1 :] = [shorten(" ".join(parts[lines - 1 :]).replace("_ ", "_"), width)]
+    return "\n".join(parts).replace("_ ", "_")
 
 
 def legend(figure: Figure, entries: Mapping[str, str | Artist]) -> None:

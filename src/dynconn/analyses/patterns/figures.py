@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import contrast_title
 from dynconn.figures.marks import chance_line, key, name_rows
-from dynconn.figures.matrices import MAX_LINKS, RegionOrder
+from dynconn.figures.regions import NAME_WIDTH
+from dynconn.figures.rings import MAX_LINKS, Ring
 from dynconn.figures.style import (
     BLUE,
     GREY,
@@ -19,14 +20,12 @@ from dynconn.figures.style import (
     described,
     legend,
     notice,
-    panels,
     shorten,
     wrap,
 )
 from dynconn.statistics import SIGNIFICANT
 
-MOST_PATTERNS, MOST_RINGS, MOST_REGIONS = 3, 9, 12
-RING_INCHES = 2.3
+MOST_PATTERNS, MOST_REGIONS = 3, 12
 MEAN_SQUARE = "Mean z² of the edges"
 SIGNS = {"Positive effect": VERMILION, "Negative effect": BLUE, "Omnibus test": GREY}
 
@@ -38,22 +37,26 @@ def pattern_places(study: Study) -> Figure:
     found = tests[tests["p"] < SIGNIFICANT].sort_values(["p", "ratio"], ascending=[True, False])
     if found.empty:
         return notice(f"No pattern of edges has p < {SIGNIFICANT}, so there is none to locate.")
-    shown, order = found.head(MOST_PATTERNS), RegionOrder(study.regions)
+    shown, ring = found.head(MOST_PATTERNS), Ring(study.regions)
     titles = {method.name: method.title for method in study.methods}
-    if not order.domains or tables["domains"].empty:
+    if not ring.domains or tables["domains"].empty:
         del tables["domains"]
-    inches = RING_INCHES if "domains" in tables else 2.6
-    figure = Figure(figsize=(WIDTH, (inches + 0.3) * len(shown)), layout="constrained")
+    width = 3.3 if "domains" in tables else 4.2
+    height = max(ring.height(width), 2.0) + 0.35
+    figure = Figure(figsize=(WIDTH, height * len(shown)), layout="constrained")
     rows, plotted = figure.subfigures(len(shown), 1, squeeze=False)[:, 0], []
     for row, test in zip(rows, shown.to_dict("records"), strict=True):
         own = {kind: table.merge(pd.DataFrame([test])[keys]) for kind, table in tables.items()}
         own["regions"] = own["regions"].nlargest(MOST_REGIONS, "mean_z2")
         own["edges"] = _with_signs(study, own["edges"], "z")
-        *matrix, bars, ring = row.subplots(1, len(own), width_ratios=[1, 0.6, 1.2][-len(own) :])
-        for ax in matrix:
-            _draw_domains(ax, own["domains"], order.domains)
-        _draw_regions(bars, own["regions"], order)
-        _draw_ring(ring, own["edges"], order, inches)
+        left, right = row.subfigures(1, 2, width_ratios=[WIDTH - width, width])
+        if "domains" in own:
+            matrix, bars = left.subplots(1, 2, width_ratios=[1, 0.5])
+            _draw_domains(matrix, own["domains"], ring.domains)
+        else:
+            bars = left.subplots()
+        _draw_regions(bars, own["regions"], ring)
+        ring.draw(right.subplots(), own["edges"], width)
         result = f"n = {test['n']:,}, p = {test['p']:.2g}, q = {test['q']:.2g}"
         row.suptitle(f"{titles[test['method']]}, {shorten(test['contrast'], 60)} ({result})")
         plotted += [table.assign(panel=kind) for kind, table in own.items()]
@@ -71,6 +74,7 @@ def pattern_places(study: Study) -> Figure:
         "The bars are the regions whose edges have the highest mean z²; chance gives about 1, "
         "the dashed line. The ring joins the regions of the strongest edges, in any of the "
         "method's maps.",
+        "It names the regions with the most arcs." * (not ring.domains),
         "Static connectivity is in tangent space."
         if is_tangent and "static" in set(shown["method"])
         else "",
@@ -83,16 +87,17 @@ def subnetworks(study: Study) -> Figure:
     found = every[every["p"] < SIGNIFICANT].sort_values(["p", "edges"], ascending=[True, False])
     if found.empty:
         return notice(f"No subnetwork has p < {SIGNIFICANT}.")
-    shown, order = found.head(MOST_RINGS), RegionOrder(study.regions)
+    ring = Ring(study.regions)
+    figure, axes, width = ring.panels(len(found), heading=0.5)
+    shown = found.head(len(axes))
     edges = _with_signs(study, study.table("statistics/surviving_edges"), "t")
     titles = {method.cells: method.title for method in study.methods}
     has_states = every.groupby("family")["state"].max() > 1
-    figure, axes = panels(len(shown), columns=3, height=RING_INCHES + 0.6)
     plotted = []
     for ax, each in zip(axes, shown.to_dict("records"), strict=True):
         own = edges.merge(pd.DataFrame([each])[["contrast", "family", "subnetwork"]])
         plotted.append(own.nsmallest(MAX_LINKS, "q"))
-        _draw_ring(ax, plotted[-1], order, RING_INCHES)
+        ring.draw(ax, plotted[-1], width)
         state = f", state {each['state']}" if has_states[each["family"]] else ""
         ax.set_title(
             f"{contrast_title(study, each['contrast'], 40)}\n"
@@ -108,6 +113,7 @@ def subnetworks(study: Study) -> Figure:
         table,
         "Subnetworks that survive the network-based statistic.",
         f"Each ring shows joined edges with |t| > {threshold:g}.",
+        "It names the regions with the most arcs." * (not ring.domains),
         f"Of a larger subnetwork, the {MAX_LINKS} strongest edges are drawn." if is_cut else "",
         f"The {len(shown)} clearest of {len(found)} are shown." if len(found) > len(shown) else "",
         "A p is corrected over the method's maps, and holds for the subnetwork as a whole, "
@@ -127,28 +133,24 @@ def _add_key(figure: Figure, table: pd.DataFrame) -> None:
     legend(figure, {name: key(colour, "", "-") for (name, colour), has in entries if has})
 
 
-def _draw_ring(ax: Axes, edges: pd.DataFrame, order: RegionOrder, inches: float) -> None:
-    """``edges`` come from the strongest down."""
-    places = pd.Index(order.names)
-    ends = np.array([places.get_indexer(edges[f"region_{end}"]) for end in (1, 2)])
-    order.draw_links(ax, ends[:, ::-1], edges["sign"].to_numpy(float)[::-1], inches)
-
-
 def _draw_domains(ax: Axes, pairs: pd.DataFrame, domains: list[str]) -> None:
     first, second = (pd.Index(domains).get_indexer(pairs[f"domain_{end}"]) for end in (1, 2))
     matrix = np.full((len(domains), len(domains)), np.nan)
     matrix[first, second] = matrix[second, first] = pairs["mean_z2"]
     image = ax.imshow(matrix, "Purples", norm=Normalize(1, max(np.nanmax(matrix), 1.5)))
-    names = [shorten(name, 16) for name in domains]
+    names = [shorten(name, NAME_WIDTH) for name in domains]
     ax.set_xticks(range(len(names)), names, rotation=90, fontsize=SMALL_FONT)
     ax.set_yticks(range(len(names)), names, fontsize=SMALL_FONT)
-    ax.figure.colorbar(image, ax=ax, label=MEAN_SQUARE, shrink=0.6, extend="min")
+    ax.figure.colorbar(image, ax=ax, label=MEAN_SQUARE, location="top", aspect=18, extend="min")
 
 
-def _draw_regions(ax: Axes, regions: pd.DataFrame, order: RegionOrder) -> None:
+def _draw_regions(ax: Axes, regions: pd.DataFrame, order: Ring) -> None:
     places = pd.Index(order.names).get_indexer(regions["region"])
     shades = np.array(order.colours or [GREY])[order.codes[order.order][places]]
     ax.barh(range(len(regions)), regions["mean_z2"], color=shades)
     chance_line(ax, 1, vertical=True).set(zorder=2, color="black")
-    name_rows(ax, [shorten(order.labels[place], 30) for place in places])
-    ax.set(xlabel=MEAN_SQUARE, ylabel="Region")
+    name_rows(ax, [shorten(order.labels[place], 36) for place in places], width=36)
+    ax.tick_params("y", labelsize=SMALL_FONT)
+    is_numbered = all(name.isdecimal() for name in order.labels)
+    ax.set(xlabel="Mean z²", ylabel="Region" * is_numbered)
+    ax.locator_params(axis="x", nbins=3)

@@ -70,10 +70,11 @@ def changes(study: "Study") -> Figure:
 
 def _draw_scores(ax: Axes, study: "Study", shown: list[str], groups: Groups) -> pd.DataFrame:
     tr = study.roster["tr"]
-    scores = study.table("changes/scores")
-    scores = scores[scores["scan"].isin(shown)]
+    scores = study.columns("changes/scores", scan="category", frame="int32", score="float32")
+    scores = scores[scores["scan"].isin(shown)].astype({"scan": str, "score": float})
     end = (scores["frame"] * scores["scan"].map(tr)).max()
-    seconds = np.linspace(0, end, TIME_STEPS)
+    steps = int(min(round(end / tr[shown].min()) + 1, TIME_STEPS))
+    seconds = np.linspace(0, end, steps)
     by_scan = scores.set_index(["scan", "frame"])["score"]
     image = np.array([by_scan[scan].reindex(np.rint(seconds / tr[scan])) for scan in shown])
     limit = max(4, np.nanquantile(image, 0.99))
@@ -96,7 +97,7 @@ def _draw_scores(ax: Axes, study: "Study", shown: list[str], groups: Groups) -> 
         colours = [groups.colours[groups.labels[scan]] for scan in shown]
         ax.vlines([0] * len(shown), edges[:-1], edges[1:], colours, lw=8)
     drawn_scores = {
-        "scan": np.repeat(shown, TIME_STEPS),
+        "scan": np.repeat(shown, steps),
         "minutes": np.tile(seconds / 60, len(shown)),
         "score": image.ravel(),
     }

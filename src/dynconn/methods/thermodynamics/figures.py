@@ -1,11 +1,13 @@
 """Energy, entropy and temperature: for the groups, for the regions and for one scan."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -65,13 +67,13 @@ FEW_GROUPS = 4
 
 
 def thermodynamic_curves(study: "Study") -> Figure:
-    windows, groups = study.table("thermodynamics/windows"), Groups.of(study)
+    windows, groups = _windows(study), Groups.of(study)
     bands = {"energy": mean_band, "entropy": mean_band, "temperature": median_band}
     figure, axes = new_figure(4, height=1.1, sharex=True, height_ratios=[3, 3, 3, 1.4])
     *curves, counts = axes[:, 0]
     step = study.settings.of(ThermodynamicsSettings).step
     has_bands, plotted = len(groups.colours) <= FEW_GROUPS, []
-    for name, colour, rows in groups.split(windows.assign(temperature=_measured(windows))):
+    for name, colour, rows in groups.split(windows):
         if rows.empty:
             continue
         seconds, courses = on_common_clock(rows, list(bands), study.roster, step)
@@ -119,14 +121,15 @@ def _zoom_on_lines(ax: Axes) -> None:
 
 
 def thermodynamic_scatter(study: "Study") -> Figure:
-    windows, groups = study.table("thermodynamics/windows"), Groups.of(study)
-    known = windows[_measured(windows).notna()]
-    sample = known.sample(min(len(known), MAX_SCATTERED), random_state=0)
-    extremes = known["temperature"].abs().nlargest(EXTREMES).index.difference(sample.index)
-    shown = pd.concat([sample, known.loc[extremes]])
+    windows, groups = _windows(study), Groups.of(study)
+    known = windows["temperature"].dropna()
+    sample = known.sample(min(len(known), MAX_SCATTERED), random_state=0).index
+    extremes = known.abs().nlargest(EXTREMES).index.difference(sample)
+    shown = windows.loc[sample.append(extremes)].astype({"scan": str})
     typical = _typical(shown["temperature"])
     height = _squash(shown["temperature"], typical)
-    colours = shown["scan"].map(groups.labels).map(groups.colours).tolist()
+    places = pd.Index(list(groups.colours)).get_indexer(shown["scan"].map(groups.labels))
+    colours = to_rgba_array(list(groups.colours.values()))[places]
     style: dict[str, Any] = {"s": 2, "c": colours, "lw": 0, "alpha": 0.6, "rasterized": True}
 
     figure = Figure(figsize=(WIDTH, 3.2), layout="constrained")
@@ -320,9 +323,13 @@ def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") ->
     )
 
 
-def _measured(windows: pd.DataFrame) -> pd.Series:
-    """The temperature, without the 0 that each scan's first window has by definition."""
-    return windows["temperature"].where(windows["scan"].duplicated())
+# Two figures show this table, which has 25 million rows in a biobank.
+@lru_cache(maxsize=1)
+def _windows(study: "Study") -> pd.DataFrame:
+    """Without the temperature of 0 that each scan's first window has by definition."""
+    measures = dict.fromkeys(["energy", "entropy", "temperature"], "float32")
+    windows = study.columns("thermodynamics/windows", scan="category", window="int32", **measures)
+    return windows.assign(temperature=windows["temperature"].where(windows["scan"].duplicated()))
 
 
 def _squash(temperature: Any, typical: float) -> Floats:
