@@ -91,7 +91,7 @@ def table_faults(figure, regions=None, painted=()):
         if not ax.axison:
             is_held = _arcs_are_listed(ax, description.table, regions)
         else:
-            is_held = ax.get_label() == "<colorbar>" or _marks_are_listed(ax, numbers)
+            is_held = hasattr(ax, "_colorbar") or _marks_are_listed(ax, numbers)
         if not is_held:
             faults.append(f"the table lacks what panel {place} plots")
     return faults

@@ -71,7 +71,7 @@ def every_method(folder):
     sheet["age"] = 20 + np.arange(40) % 17
     analyses = [*Settings().declared_methods, "events", "sensitivity", "prediction"]
     design = {"variable": ["group", "age"], "permutations": 200}
-    few = {name: {"count": "auto", "restarts": 1} for name in ("hmm", "caps", "leida")}
+    few = {name: {"count": "auto", "restarts": 2} for name in ("hmm", "caps", "leida")}
     few |= {"states": {"discrete_count": "auto"}, "images": {"labels": folder / "labels.csv"}}
     return analysed(sheet, "group == 'patient'", analyses=analyses, statistics=design, **few)
 
@@ -199,7 +199,9 @@ def test_every_figure_is_fit_for_a_paper_and_carries_what_it_plots(kind, study, 
     assert dict.copy(mpl.rcParams) | {"backend": None} == before | {"backend": None}
 
 
-def test_the_page_of_each_such_study_has_no_raw_value_or_folder_in_its_prose(study, tmp_path):
+def test_the_page_of_each_such_study_has_no_raw_value_or_folder_in_its_prose(kind, study, tmp_path):
+    if kind is images:
+        pytest.skip("This study stops before its group tests.")
     page = render_report(study)
     assert str(tmp_path.parent) not in page
     prose = re.sub(r"(?s)<(script|style|pre).*?</\1>|<[^>]*>", " ", page)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dynconn.core.blocks import cite, code, link, see_figure
 from dynconn.core.formatting import in_sentence, listed, number, probability
-from dynconn.core.registry import ANALYSES
+from dynconn.core.registry import BUILT_IN
 from dynconn.report.claims import WordedContrast
 from dynconn.report.references import Bibliography
 from dynconn.report.text import Typesetter
@@ -107,7 +107,7 @@ def test_a_printed_q_stays_on_its_side_of_the_threshold(q):
 
 @pytest.fixture
 def bibliography():
-    return Bibliography(analysis.folder for analysis in ANALYSES.values())
+    return Bibliography(analysis.folder for analysis in BUILT_IN)
 
 
 def test_only_cited_works_are_listed(bibliography):
@@ -127,7 +127,7 @@ def test_every_reference_is_whole_or_says_what_it_lacks(bibliography):
 
 
 def test_every_key_that_the_code_cites_is_known(bibliography):
-    package = ANALYSES["cohort"].folder.parents[1]
+    package = BUILT_IN[0].folder.parents[1]
     source = "".join(file.read_text(encoding="utf-8") for file in package.rglob("*.py"))
     calls = re.findall(r"\bcite\((['\"].*?)\)", source)
     keys = {key for call in calls for key in re.findall(r"['\"](\w+)['\"]", call)}

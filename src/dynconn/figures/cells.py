@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from dynconn.figures.contrasts import NO_TESTS
 from dynconn.figures.marks import SIGNED, key, signed_significance
-from dynconn.figures.matrices import MatrixGrid, RegionOrder
+from dynconn.figures.matrices import MatrixGrid, RegionOrder, edge_table
 from dynconn.figures.rings import MAX_LINKS, Ring
 from dynconn.figures.style import (
     BLUE,
@@ -94,7 +94,7 @@ def draw_connectograms(
     figure, axes, width = ring.panels(len(found), heading=0.12 * _title_lines(tested))
     shown, plotted = _clearest(found, len(axes)), []
     for ax, each, heading in zip(axes, shown, _titles(shown, tested, width), strict=True):
-        edges = _edges(regions).assign(p=each.p, sign=np.sign(each.t))[each.survives]
+        edges = edge_table(regions).assign(p=each.p, sign=np.sign(each.t))[each.survives]
         plotted.append(
             edges.nsmallest(MAX_LINKS, "p").assign(contrast=each.contrast, map=each.name)
         )
@@ -113,18 +113,15 @@ def draw_connectograms(
     )
 
 
-def _edges(regions: pd.DataFrame) -> pd.DataFrame:
-    first, second = regions["region"].to_numpy()[np.array(np.triu_indices(len(regions), 1))]
-    return pd.DataFrame({"region_1": first, "region_2": second})
-
-
 def _plotted(shown: list[TestedMap], regions: pd.DataFrame) -> pd.DataFrame:
     """A row for each tested edge, and two columns for each map that is drawn."""
     columns: dict[str, Any] = {}
     for each in shown:
         columns[f"{each.contrast}, {each.name}: signed_log_p"] = each.signed()[1]
         columns[f"{each.contrast}, {each.name}: survives"] = each.survives.astype(int)
-    return _edges(regions).assign(**columns)[np.isfinite([each.p for each in shown]).any(axis=0)]
+    return edge_table(regions).assign(**columns)[
+        np.isfinite([each.p for each in shown]).any(axis=0)
+    ]
 
 
 def _tested_maps(cells: Cells, titles: Sequence[str]) -> list[TestedMap]:

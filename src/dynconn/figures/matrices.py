@@ -28,6 +28,12 @@ BAR_WIDTH = 0.75
 MAX_STORED_REGIONS = 250
 
 
+def edge_table(regions: pd.DataFrame) -> pd.DataFrame:
+    """The two regions of each edge."""
+    first, second = regions["region"].to_numpy()[np.array(np.triu_indices(len(regions), 1))]
+    return pd.DataFrame({"region_1": first, "region_2": second})
+
+
 class RegionOrder(RegionAxis):
     """The places of the edges, the upper triangle row by row, once the regions are ordered."""
 

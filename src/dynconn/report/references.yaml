@@ -36,6 +36,14 @@ benjamini1995:
   number: 1
   pages: 289–300
   doi: 10.1111/j.2517-6161.1995.tb02031.x
+besag1991:
+  author: Besag, J. and Clifford, P.
+  title: Sequential Monte Carlo p-values
+  journal: Biometrika
+  year: 1991
+  volume: 78
+  number: 2
+  doi: 10.1093/biomet/78.2.301
 cabral2017:
   author: Cabral, J. and Vidaurre, D. and Marques, P. and Magalhães, R. and Silva Moreira, P. and
     Miguel Soares, J. and Deco, G. and Sousa, N. and Kringelbach, M. L.

@@ -111,8 +111,9 @@ def _errors(findings: Findings) -> Iterator[str]:
         draws = [f"permutations{within} {cite('freedman1983', 'winkler2014')}"] * bool(independent)
         draws += ["sign flips of whole subjects or clusters"] * bool(clustered)
         yield (
-            "Family-wise p-values came from the largest statistic of a family in "
-            f"{number(study.settings.statistics.permutations)} {listed(draws, 'or')}."
+            "Family-wise p-values came from the largest statistic of a family in up to "
+            f"{number(study.settings.statistics.permutations)} {listed(draws, 'or')}. Drawing "
+            f"stopped early where a p-value could no longer fall below 0.05 {cite('besag1991')}."
         )
 
 

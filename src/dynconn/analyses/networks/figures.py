@@ -115,6 +115,7 @@ def networks(study: "Study") -> Figure:
         "The networks' maps and spectra.",
         f"Weights within {CORE_Z} SDs of the mean are left out.",
         viewer.caption,
+        "The weights are in ``networks/maps``.",
         "Beside each map is the mean power spectrum of its time courses, before any cleaning.",
         f"“Slow” is the share of that power below {LOW_FREQUENCY} Hz, which is shaded."
         * bool(has["low_frequency_share"]),

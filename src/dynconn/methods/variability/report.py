@@ -2,37 +2,20 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
+from dynconn.figures.edge_means import draw_edge_means
 from dynconn.methods.variability.settings import VariabilitySettings
-from dynconn.plugin import Groups, RegionOrder, Study, described, draw_cells, letter, new_figure
+from dynconn.plugin import Study, draw_cells
 
 
 def variability(study: Study) -> Figure:
-    figure, ((matrix, scans),) = new_figure(1, 2, height=3.2, width_ratios=[1.2, 1])
-    mean, order = study.array("variability/mean"), RegionOrder(study.regions)
-    image = order.draw_matrix(matrix, mean, mean, 1)
-    image.set(cmap="viridis_r", clim=np.quantile(mean, [0.005, 0.995]))
-    order.label(matrix, "x", inches=2.4)
-    order.label(matrix, "y", inches=2.4)
-    matrix.set(xlabel=order.title, ylabel=order.title)
-    figure.colorbar(image, ax=matrix, label="SD over windows (Fisher z)", shrink=0.7, extend="both")
-    metrics = study.table("variability/metrics")
-    Groups.of(study).strips(scans, metrics, "variability")
-    scans.set_ylabel("Mean SD over windows (Fisher z)")
-    letter([matrix, scans])
-    first, second = study.regions["region"].to_numpy()[np.array(np.triu_indices(order.count, 1))]
-    edges = pd.DataFrame({"region_1": first, "region_2": second, "variability": mean})
-    return described(
-        figure,
-        pd.concat([edges.assign(panel="a"), metrics.assign(panel="b")], ignore_index=True),
-        "Variability of connectivity.",
-        "(a) Each edge's standard deviation (SD) over windows, averaged over all scans.",
-        "(b) Each scan's mean over all edges. Dots are scans, and the black cross gives the "
-        "median and the quartiles.",
+    caption = (
+        "Variability of connectivity. "
+        "(a) Each edge's standard deviation (SD) over windows, averaged over all scans."
     )
+    unit = "SD of Fisher z"
+    return draw_edge_means(study, "variability", "variability", unit, caption, is_signed=False)
 
 
 def variability_cells(study: Study) -> Figure:
