@@ -61,7 +61,7 @@ def visits_and_a_score(_):
 
 
 def every_method(folder):
-    """With regions that have domains and places, and numbers of states that are chosen."""
+    """With regions that have domains and places."""
     domains = ["Dorsal attention", "Frontoparietal control", "Visual"]
     labels = pd.DataFrame(np.random.default_rng(0).uniform(-50, 50, (12, 3)), columns=[*"xyz"])
     labels.assign(name=REGIONS, domain=np.repeat(domains, 4)).to_csv(
@@ -71,8 +71,8 @@ def every_method(folder):
     sheet["age"] = 20 + np.arange(40) % 17
     analyses = [*Settings().declared_methods, "events", "sensitivity", "prediction"]
     design = {"variable": ["group", "age"], "permutations": 200}
-    few = {name: {"count": "auto", "restarts": 2} for name in ("hmm", "caps", "leida")}
-    few |= {"states": {"discrete_count": "auto"}, "images": {"labels": folder / "labels.csv"}}
+    few = {name: {"count": 3, "restarts": 2} for name in ("hmm", "caps", "leida")}
+    few["images"] = {"labels": folder / "labels.csv"}
     return analysed(sheet, "group == 'patient'", analyses=analyses, statistics=design, **few)
 
 
@@ -100,6 +100,16 @@ def a_film_with_extras(folder):
 
 def nothing_to_test(_):
     return analysed(pd.DataFrame(index=range(3)))
+
+
+def chosen_counts(_):
+    counts = {name: {"count": "auto", "restarts": 2} for name in ("hmm", "caps", "leida")}
+    return analysed(
+        pd.DataFrame(index=range(4)),
+        analyses=["discrete", *counts],
+        states={"discrete_count": "auto", "discrete_restarts": 2},
+        **counts,
+    )
 
 
 def a_replication(folder):
@@ -147,6 +157,7 @@ OWN_FIGURES = {
         *("synchrony", "synchrony_moments", "synchrony_states", "synthetic"),
         *("specification_curve", "effect_by_state_count"),
     },
+    chosen_counts: {f"{name}_count" for name in ("discrete", "hmm", "caps", "leida")},
     a_replication: {"replication", "prediction_external"},
     images: {"networks", "voxel_clusters", "quality"},
 }
@@ -187,14 +198,14 @@ def test_every_figure_is_fit_for_a_paper_and_carries_what_it_plots(kind, study, 
 
     for module in (brain, anatomy):
         monkeypatch.setattr(module, "paint", note_and_paint)
-    names = MUST_DRAW[kind] if kind in (a_replication, images) else study.figures
+    names = MUST_DRAW[kind] if kind in (chosen_counts, a_replication, images) else study.figures
     figures = ((name, study.figure(name)) for name in names)
     faults, drawn = {}, set()
     for name, figure in chain(figures, scan_figures(study) if kind is every_method else ()):
         faults[name] = table_faults(figure, study.regions, painted) + faults_of(figure)
         drawn |= {name} if figure.axes else set()
         painted.clear()
-    assert not {name: found[:3] for name, found in faults.items() if found}
+    assert not (wrong := {name: found[:3] for name, found in faults.items() if found}), str(wrong)
     assert drawn and not MUST_DRAW.get(kind, set()) - drawn, "No study draws these figures."
     assert dict.copy(mpl.rcParams) | {"backend": None} == before | {"backend": None}
 

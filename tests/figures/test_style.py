@@ -75,7 +75,7 @@ def test_measuring_each_axis_once_puts_all_text_where_matplotlib_does():
     def places(is_measured_once):
         with style.styled():
             figure, axes = style.new_figure(2, 2, sharex=True)
-            axes[0, 0].plot([0, 3], [-1e4, 2e9])
+            axes[0, 0].plot([0, 3], [-1e4, 2e13])
             axes[1, 0].set(xlabel="Time", ylabel="Two\nlines", ylim=(1, 0), title="Title")
             image = axes[0, 1].imshow([[0, 1, 2]], aspect="auto")
             figure.colorbar(image, label="Colour", extend="both")

@@ -41,6 +41,8 @@ RC: dict[str, Any] = {
     "axes.titlepad": 4,
     # A fixed height spares Matplotlib from measuring every axis to place its title.
     "axes.titley": 1.0,
+    # A factor such as 1e−6 above an axis is easily overlooked.
+    "axes.formatter.limits": (-12, 12),
     "axes.formatter.useoffset": False,
     "font.size": FONT,
     "grid.color": PALE,

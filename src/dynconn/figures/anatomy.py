@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from dynconn.core.anatomy import EdgeStates, States, strongest_places
+from dynconn.core.formatting import decimals, in_sentence
 from dynconn.figures.brain import GlassBrain, Link, brain_picture, colour_scale, paint
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
@@ -80,7 +81,8 @@ def draw_anatomy(states: States, study: "Study") -> Figure:
             share, visitors, _, people = occupancy.iloc[at]
             visits = f"{share:.0%} of the time\n{visitors:.0f}/{people:.0f} people"
             _write(figure, 0.05, y - row + 0.04, visits, va="bottom", c=GREY)
-    _write_listings(figure, _listings(states, lines, order.shared_start), tops)
+    listings = _that_fit(_listings(states, lines, order.shared_start))
+    _write_listings(figure, listings, tops)
 
     has_edges = isinstance(states, EdgeStates)
     scale = colour_scale(values, is_signed=not has_edges)
@@ -103,11 +105,18 @@ def draw_anatomy(states: States, study: "Study") -> Figure:
         order.label(ax, "x", PICTURE_WIDTH)
         ax.set_xlabel(order.title, fontsize=FONT - 1)
     parts = {"region": states.regions["region"]} | dict(zip(states.titles, values, strict=True))
+    written = [
+        {"list": each.heading, "region": " – ".join(names), title: value}
+        for each in listings
+        for title, *own in zip(states.titles, each.names, each.values, strict=True)
+        for names, value in zip(*own, strict=True)
+    ]
     return described(
         figure,
-        pd.DataFrame(parts),
-        f"What each {states.name} is made of.",
-        "A region's value is the mean size of its connections in that state." * has_edges,
+        pd.concat([pd.DataFrame(parts), pd.DataFrame(written)]),
+        f"What each {in_sentence(states.name)} is made of.",
+        "All values are departures from the mean state." * (states.relative and count > 1),
+        "A region's value is the mean size of its connections' values." * has_edges,
         picture.caption if picture else "Each bar is a region, and all rows have one scale.",
         "Lines are the strongest connections: red if positive, blue if negative."
         * (has_edges and isinstance(picture, GlassBrain)),
@@ -140,20 +149,24 @@ def _draw_bars(ax: Axes, values: Floats, scale: ScalarMappable) -> None:
     ax.yaxis.set_visible(False)
 
 
+def _that_fit(listings: list[Listing]) -> list[Listing]:
+    """Long names leave no room for three lists, and the picture shows the strongest regions too."""
+    is_crowded = len(listings) == 3 and sum(each.width for each in listings) > WIDTH - TEXT_LEFT
+    return [each for each in listings if not is_crowded or each.heading != "Regions"]
+
+
 def _write_listings(figure: Figure, listings: list[Listing], tops: Floats) -> None:
     left, room = TEXT_LEFT, WIDTH - TEXT_LEFT
-    # Long names leave no room for three lists, and the picture shows the strongest regions too.
-    if len(listings) == 3 and sum(listing.width for listing in listings) > room:
-        listings = [listing for listing in listings if listing.heading != "Regions"]
     needed = sum(min(listing.width, WIDEST) for listing in listings)
     spacing = {"linespacing": 72 * LINE / SMALL_FONT}
     for listing in listings:
         width = min(listing.width, WIDEST) * room / needed
         characters = int((width - NUMBER_WIDTH) / CHARACTER) - 1
         _write(figure, left + NUMBER_WIDTH, tops[0] + 0.05, listing.heading, size=FONT - 0.5)
+        places = 2 if max(abs(value) for each in listing.values for value in each) >= 0.2 else 3
         for top, values, names in zip(tops, listing.values, listing.names, strict=True):
             y = top - 0.03 - LINE * len(values)
-            numbers = "\n".join(f"{value:.2f}".replace("-", "−") for value in values)
+            numbers = "\n".join(decimals(value, places) for value in values)
             text = "\n".join(_joined(parts, characters) for parts in names)
             _write(figure, left + NUMBER_WIDTH - 0.06, y, numbers, ha="right", c=GREY, **spacing)
             _write(figure, left + NUMBER_WIDTH, y, text, **spacing)

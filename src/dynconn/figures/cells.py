@@ -28,7 +28,7 @@ from dynconn.statistics import SIGNIFICANT
 #: For each contrast its ``t``, ``p`` and ``q``, each maps × edges.
 Cells = Mapping[str, Mapping[str, Floats]]
 
-MAX_MATRICES = 20
+MAX_MATRICES, MAX_CIRCLED = 20, 30
 #: A page of matrices in which nothing survives says no more than one row of them.
 WITHOUT_FINDINGS = 4
 SHORT_NAME = 16
@@ -65,8 +65,13 @@ def draw_cells(
     grid = MatrixGrid(order, len(shown), title_lines=_title_lines(tested))
     figure, axes = grid.new_figure(_titles(shown, tested, grid.side))
     smallest = max(min(float(np.nanmin(each.p)) for each in shown), 1e-300)
+    # Among many regions, a single cell is too small to be found.
+    is_circled = order.count > 60 and 0 < max(each.survives.sum() for each in shown) <= MAX_CIRCLED
     for ax, each in zip(axes, shown, strict=True):
         image = order.draw_matrix(ax, *each.signed(), float(np.clip(-np.log10(smallest), 4, 10)))
+        if is_circled:
+            x, y = order.columns[each.survives], order.rows[each.survives]
+            ax.plot(x, y, "ok", ms=4, mfc="none", mew=0.4, scalex=False, scaley=False)
     grid.add_colour_bar(image, axes, SIGNED)
     footnote(figure, _tally(tested, len(shown), len(tested)))
     return described(
@@ -78,6 +83,7 @@ def draw_cells(
         f"Below the diagonal are all tested edges, and above it those with {SURVIVES}."
         if any(each.survives.any() for each in shown)
         else f"The tested edges are below the diagonal. No edge has {SURVIVES}.",
+        "Circles point them out." * bool(is_circled),
     )
 
 
@@ -173,4 +179,4 @@ def _tally(tested: list[TestedMap], shown: int, wanted: int) -> str:
     found = sum(int(each.survives.sum()) for each in tested)
     size = sum(int(np.isfinite(each.p).sum()) for each in tested)
     left_out = f" The clearest {shown} of {wanted} maps are shown." if shown < wanted else ""
-    return f"{whose}: {found:,} of {size:,} edges have family q < {SIGNIFICANT}.{left_out}"
+    return f"{whose}: {found:,} of {size:,} tests have family q < {SIGNIFICANT}.{left_out}"

@@ -75,6 +75,13 @@ def clearest(tests: pd.DataFrame, column: str = "contrast", limit: int = MAX_CON
     return Shown(names, remark if len(smallest) > limit else "")
 
 
+def clearest_rows(study: "Study", tests: pd.DataFrame, limit: int) -> pd.DataFrame:
+    """The first rows of a table that runs from the clearest down, but never without the main
+    contrast's clearest."""
+    main = in_asked_order(study, tests).index[:1]
+    return tests[tests.index.isin(main.append(tests.index).unique()[:limit])]
+
+
 def contrast_colours(study: "Study", shown: Sequence[str] = ()) -> dict[str, str]:
     """A contrast has the colour of the group that it is about, or else one that no group has.
 
@@ -90,10 +97,11 @@ def contrast_colours(study: "Study", shown: Sequence[str] = ()) -> dict[str, str
     return dict(zip(levels.index, palette[len(groups) :], strict=True))
 
 
-def units_explained(study: "Study", contrasts: Sequence[str]) -> list[str]:
+def units_explained(study: "Study", contrasts: Sequence[str], in_sds: bool = False) -> list[str]:
     """A caption's sentences on those of these contrasts whose effect is no difference."""
     kinds = set(_contrasts(study).loc[list(contrasts), "kind"])
-    return [sentence for kind, sentence in PER_UNIT.items() if kind in kinds]
+    sentences = {"slope": "A slope is per SD of its score."} if in_sds else PER_UNIT
+    return [sentence for kind, sentence in sentences.items() if kind in kinds]
 
 
 def contrast_title(study: "Study", contrast: str, width: int = 100) -> str:

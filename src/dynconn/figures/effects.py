@@ -84,6 +84,7 @@ def draw_effects(study: "Study", *panels: Panel, title: str = "Adjusted effects.
         is_numbered = found[panel]["feature"].astype(str).str.contains(r"\d$").any()
         ax.set_xticks(numbers[:: 1 + len(numbers) // (MAX_TICKS + 1)] if is_numbered else [])
         ax.set_xlim(numbers[0] - 0.7, numbers[-1] + 0.7)
+    figure.align_ylabels()
     footnote(figure, shown.remark)
     table = pd.concat(found.values())
     table = table[table["contrast"].isin(shown.names)]

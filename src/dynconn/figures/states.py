@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dynconn.core.anatomy import EdgeStates, States
+from dynconn.core.formatting import in_sentence
 from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.matrices import MatrixGrid, RegionOrder
 from dynconn.figures.regions import RegionAxis
@@ -33,14 +34,20 @@ def _draw_matrices(states: EdgeStates) -> Figure:
     figure, axes = grid.new_figure(states.titles)
     limit = float(np.nanquantile(np.abs(states.values), 0.995)) or 1
     blocks = tuple(order.codes[end] for end in states.ends)
-    for ax, edges in zip(axes, states.values, strict=True):
-        lower = block_means(edges, order.codes)[blocks] if order.domains else edges
+    pairs = np.triu_indices(len(order.domains))
+    first, second = (np.array(order.domains)[end] for end in pairs)
+    means = pd.DataFrame({"domain": first, "other_domain": second})
+    for ax, title, edges in zip(axes, states.titles, states.values, strict=True):
+        lower = edges
+        if order.domains:
+            by_domain = block_means(edges, order.codes)
+            lower, means[title] = by_domain[blocks], by_domain[pairs]
         image = order.draw_matrix(ax, edges, lower, limit)
     grid.add_colour_bar(image, axes, states.unit)
     return described(
         figure,
-        states.table(),
-        f"Each {states.name} as a matrix of connections.",
+        pd.concat([states.table(), *[means] * bool(order.domains)]),
+        f"Each {in_sentence(states.name)} as a matrix of connections.",
         "Above the diagonal are single connections, and below it their means by domain."
         * bool(order.domains),
     )
@@ -60,9 +67,11 @@ def _draw_patterns(states: States) -> Figure:
         regions.axvline(bound, color=GREY, lw=0.4)
     regions.set_yticks(range(count), states.titles)
     regions.set_xlabel(order.title)
+    table = states.table()
     if order.domains:
-        means = pd.DataFrame(states.values.T).groupby(order.codes).mean().T
-        axes[0, 1].imshow(means, DIVERGING, **style)
+        means = table[states.titles].groupby(order.codes).mean()
+        table = pd.concat([table, means.assign(domain=order.domains)])
+        axes[0, 1].imshow(means.T, DIVERGING, **style)
         names = [shorten(name, 18) for name in order.domains]
         axes[0, 1].set_xticks(range(len(names)), names, rotation=90, fontsize=SMALL_FONT)
         axes[0, 1].set_xlabel("Domain's mean")
@@ -73,7 +82,7 @@ def _draw_patterns(states: States) -> Figure:
     figure.colorbar(image, ax=axes, label=wrap(states.unit, 22), pad=0.015, aspect=12)
     return described(
         figure,
-        states.table(),
-        f"Each {states.name} as a pattern over the regions.",
+        table,
+        f"Each {in_sentence(states.name)} as a pattern over the regions.",
         "The panel on the right has its mean in each domain." * bool(order.domains),
     )

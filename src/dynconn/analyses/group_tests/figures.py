@@ -12,6 +12,7 @@ from dynconn.figures.contrasts import (
     contrast_colours,
     contrast_title,
     in_asked_order,
+    units_explained,
     with_effect,
 )
 from dynconn.figures.designs import draw_summaries
@@ -98,6 +99,7 @@ def surrogate_check(study: "Study") -> Figure:
         "deviations (SDs) of the scans' measure. A surrogate is stationary noise with the scan's "
         "own spectra and static connectivity, so only an effect in the difference is evidence of "
         "anything more.",
+        *units_explained(study, contrasts.names, in_sds=True),
         CUT_SHORT if is_cut else "",
     )
 
@@ -145,6 +147,7 @@ def sites(study: "Study") -> Figure:
         "Rows are the sites with enough subjects for the model. Dots are adjusted effects in "
         "standard deviations (SDs) with their 95% intervals, and diamonds the effects over all "
         "sites.",
+        *units_explained(study, contrasts.names, in_sds=True),
         CUT_SHORT if is_cut else "",
     )
 

@@ -7,7 +7,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from dynconn.core.study import Study
-from dynconn.figures.contrasts import contrast_title
+from dynconn.figures.contrasts import clearest_rows, contrast_title
 from dynconn.figures.marks import chance_line, key, name_rows
 from dynconn.figures.regions import NAME_WIDTH
 from dynconn.figures.rings import MAX_LINKS, Ring
@@ -37,7 +37,7 @@ def pattern_places(study: Study) -> Figure:
     found = tests[tests["p"] < SIGNIFICANT].sort_values(["p", "ratio"], ascending=[True, False])
     if found.empty:
         return notice(f"No pattern of edges has p < {SIGNIFICANT}, so there is none to locate.")
-    shown, ring = found.head(MOST_PATTERNS), Ring(study.regions)
+    shown, ring = clearest_rows(study, found, MOST_PATTERNS), Ring(study.regions)
     titles = {method.name: method.title for method in study.methods}
     if not ring.domains or tables["domains"].empty:
         del tables["domains"]
@@ -68,7 +68,7 @@ def pattern_places(study: Study) -> Figure:
         table,
         "Where the patterns of edges lie.",
         f"Each row is a pattern with p < {SIGNIFICANT}.",
-        f"The {len(shown)} clearest of {len(found)} are shown." if len(found) > len(shown) else "",
+        _left_out(shown, found),
         "An edge's z is its effect as a normal deviate.",
         "The matrix has the mean z² within and between domains." if "domains" in tables else "",
         "The bars are the regions whose edges have the highest mean z²; chance gives about 1, "
@@ -89,7 +89,7 @@ def subnetworks(study: Study) -> Figure:
         return notice(f"No subnetwork has p < {SIGNIFICANT}.")
     ring = Ring(study.regions)
     figure, axes, width = ring.panels(len(found), heading=0.5)
-    shown = found.head(len(axes))
+    shown = clearest_rows(study, found, len(axes))
     edges = _with_signs(study, study.table("statistics/surviving_edges"), "t")
     titles = {method.cells: method.title for method in study.methods}
     has_states = every.groupby("family")["state"].max() > 1
@@ -115,10 +115,15 @@ def subnetworks(study: Study) -> Figure:
         f"Each ring shows joined edges with |t| > {threshold:g}.",
         "It names the regions with the most arcs." * (not ring.domains),
         f"Of a larger subnetwork, the {MAX_LINKS} strongest edges are drawn." if is_cut else "",
-        f"The {len(shown)} clearest of {len(found)} are shown." if len(found) > len(shown) else "",
+        _left_out(shown, found),
         "A p is corrected over the method's maps, and holds for the subnetwork as a whole, "
         "not for each of its edges.",
     )
+
+
+def _left_out(shown: pd.DataFrame, found: pd.DataFrame) -> str:
+    chosen = "the first contrast's clearest, and those with the smallest p"
+    return f"{len(shown)} of {len(found)} are shown: {chosen}." * (len(found) > len(shown))
 
 
 def _with_signs(study: Study, edges: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -153,4 +158,4 @@ def _draw_regions(ax: Axes, regions: pd.DataFrame, order: Ring) -> None:
     ax.tick_params("y", labelsize=SMALL_FONT)
     is_numbered = all(name.isdecimal() for name in order.labels)
     ax.set(xlabel="Mean z²", ylabel="Region" * is_numbered)
-    ax.locator_params(axis="x", nbins=3)
+    ax.locator_params(axis="x", nbins=3, min_n_ticks=3)

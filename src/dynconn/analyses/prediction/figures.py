@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from dynconn.analyses.prediction.names import METRICS, performance_of, set_title
 from dynconn.analyses.prediction.scoring import CHANCE
 from dynconn.figures.marks import chance_line, forest, key, name_rows, shade_rows
-from dynconn.figures.matrices import MatrixGrid, RegionOrder
+from dynconn.figures.matrices import MatrixGrid, RegionOrder, edge_table
 from dynconn.figures.style import (
     BLUE,
     GREEN,
@@ -156,7 +156,7 @@ def prediction_sites(study: "Study") -> Figure:
         _intervals(ax, rows, rows["site"].map(names.index), BLUE)
         chance_line(ax, CHANCE[metric], vertical=True)
         shade_rows(ax, len(names))
-        name_rows(ax, [wrap(name, 20, 1) if ax is axes[0] else "" for name in names])
+        name_rows(ax, [f"{wrap(n, 20, 1)} ({sizes[n]:,})" * (ax is axes[0]) for n in names], 32)
         ax.set(title=wrap(str(contrast), 36, 1), xlabel=METRICS[metric])
     left_off = f"The {MAX_SITES} largest of {len(sizes)} sites are shown."
     footnote(figure, f"{remark} {left_off * (len(sizes) > MAX_SITES)}".strip())
@@ -164,6 +164,7 @@ def prediction_sites(study: "Study") -> Figure:
         figure,
         table,
         "Prediction within each site, from the largest down.",
+        "In brackets is the site's number of subjects.",
         "Dots are the raw performance of all features together, with 95% intervals, and the "
         "dashed line is chance.",
         _metric_note(table),
@@ -220,8 +221,10 @@ def prediction_patterns(study: "Study") -> Figure:
         for contrast, level, method in maps
     ]
     figure, axes = grid.new_figure(titles)
-    table = pd.concat(maps.values())[[*keys, "first", "second", "pattern", "same_sign"]]
-    limit = float(table["pattern"].abs().quantile(0.995)) or 1
+    values = {
+        ", ".join(filter(None, key)): rows["pattern"].to_numpy() for key, rows in maps.items()
+    }
+    limit = float(np.nanquantile(np.abs([*values.values()]), 0.995)) or 1
     first, second = (order.places[end] for end in np.triu_indices(order.count, 1))
     for ax, ((_, _, method), rows) in zip(axes, maps.items(), strict=True):
         upper = lower = rows["pattern"].to_numpy()
@@ -234,12 +237,12 @@ def prediction_patterns(study: "Study") -> Figure:
     footnote(figure, f"The first {len(maps)} of {len(every)} are shown." * (len(every) > len(maps)))
     return described(
         figure,
-        table,
+        edge_table(study.regions).assign(**values),
         "What drives the prediction.",
         "Each cell is an edge's standardised covariance with its method's prediction, with the "
         "confounds removed. Noise gives a pattern too, so read one only if its method predicts, "
         "and if the patterns of two halves of the cohort correlate (r in the titles).",
-        "A lag is how far the row's region leads the column's."
-        if "lags" in set(table["method"])
+        "A lag is how far the row's region follows the column's."
+        if any(method == "lags" for *_, method in maps)
         else "",
     )

@@ -21,11 +21,12 @@ from dynconn.figures.style import (
     shorten,
 )
 from dynconn.methods.changes.settings import ChangesSettings
+from dynconn.methods.sequences.sampling import spread_over
 
 if TYPE_CHECKING:
     from dynconn.core.study import Study
 
-MAX_SCANS, MAX_NAMED_SCANS = 120, 24
+MAX_SCANS, MAX_NAMED_SCANS = 80, 24
 TIME_STEPS = 600
 
 
@@ -35,7 +36,7 @@ def changes(study: "Study") -> Figure:
         return notice("No scan is long enough for a change score. Shorten changes.window_seconds.")
     groups = Groups.of(study)
     ordered = pd.concat([rows for _, _, rows in groups.split(metrics)])["scan"]
-    shown = list(ordered.iloc[:: -(-len(ordered) // MAX_SCANS)])
+    shown = list(ordered.iloc[spread_over(np.arange(len(ordered)), MAX_SCANS)])
 
     figure = Figure(figsize=(WIDTH, 3.4), layout="constrained")
     axes = figure.subplot_mosaic("ab;ac", width_ratios=(3, 1))
@@ -80,7 +81,7 @@ def _draw_scores(ax: Axes, study: "Study", shown: list[str], groups: Groups) -> 
     limit = max(4, np.nanquantile(image, 0.99))
     extent = (0, end / 60, len(shown) - 0.5, -0.5)
     drawn = ax.imshow(image, DIVERGING, aspect="auto", vmin=-limit, vmax=limit, extent=extent)
-    ax.figure.colorbar(drawn, ax=ax, label="Change score (SD)", aspect=35, pad=0.02)
+    ax.figure.colorbar(drawn, ax=ax, label="Change score (SD)", aspect=35, pad=0.02, extend="both")
 
     points = study.table("changes/points")
     points = points[points["scan"].isin(shown)]

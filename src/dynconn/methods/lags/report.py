@@ -28,7 +28,9 @@ def lags(study: Study) -> Figure:
     order.label(matrix, "x", inches=2.2)
     order.label(matrix, "y", inches=2.2)
     matrix.set(xlabel=order.title, ylabel=order.title, aspect="auto")
-    figure.colorbar(image, ax=matrix, label="Lag of row behind column (r)", shrink=0.7)
+    figure.colorbar(
+        image, ax=matrix, label="Lag of row behind column (r)", shrink=0.7, extend="both"
+    )
     names = study.regions["region"].to_numpy()
     plotted = [
         pd.DataFrame({"panel": "a", "region": names[first], "behind": names[second], "value": mean})

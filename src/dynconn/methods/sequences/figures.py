@@ -165,7 +165,12 @@ def _draw_labels(ax: Axes, study: "Study", names: Sequenced, count: int) -> pd.D
     ax.hlines(ends.iloc[:-1], *ax.get_xlim(), "black", lw=1)
     ax.set_yticks(ends - sizes / 2, [wrap(name, 18) for name in sizes.index])
     ax.set(xlabel=names.step.capitalize(), ylabel=f"{len(shown)} of {len(ordered):,} scans")
-    return labels
+    # The table has a row for each visit to a state, which is far shorter than one for each step.
+    whose = labels[["scan", "state"]]
+    is_new = labels[names.step].diff().ne(1) | whose.ne(whose.shift()).any(axis=1)
+    visits = {"scan": ("scan", "first"), "state": ("state", "first")}
+    visits |= {f"{end}_{names.step}": (names.step, end) for end in ("first", "last")}
+    return labels.groupby(is_new.cumsum()).agg(**visits)
 
 
 def _draw_transitions(ax: Axes, transitions: pd.DataFrame, count: int) -> pd.DataFrame:
@@ -194,7 +199,7 @@ def _draw_stability(ax: Axes, stability: pd.DataFrame) -> pd.DataFrame:
     drawn = drawn[["state", *marks]].dropna(axis="columns", how="all")
     for column in drawn.columns[1:]:
         label, colour, marker = marks[column]
-        ax.plot(drawn["state"], drawn[column], marker, color=colour, label=label, ms=4)
+        ax.plot(drawn["state"], drawn[column], marker, color=colour, label=label, ms=4, mfc="none")
     ax.set(ylabel="Overlap (Dice)", ylim=(-0.03, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, handletextpad=0, borderpad=0)

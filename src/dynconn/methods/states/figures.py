@@ -19,6 +19,7 @@ from dynconn.figures.contrasts import (
     contrast_title,
     family_tests,
     survives,
+    units_explained,
     with_effect,
 )
 from dynconn.figures.effects import Panel, draw_effects
@@ -259,7 +260,7 @@ def distances(study: "Study") -> Figure:
         for symbol, name in (("ε", "epsilon"), ("θ", "theta")):
             at = metadata["thresholds"][name]
             chance_line(ax, at, vertical=True)
-            ax.text(at, 1.01, symbol, ha="center", transform=ax.get_xaxis_transform())
+            ax.text(at, 1.025, symbol, ha="center", transform=ax.get_xaxis_transform())
     legend(figure, groups.key)
     footnote(figure, shown.remark)
     return described(
@@ -270,6 +271,7 @@ def distances(study: "Study") -> Figure:
         f"The mean distribution{' in each group' * bool(groups.key)}.",
         "Each further panel has one contrast's adjusted effect with its pointwise 95% interval."
         * bool(shown.names),
+        *units_explained(study, shown.names),
         "Two states converge to the left of ε and diverge to the right of θ.",
     )
 

@@ -18,6 +18,7 @@ from dynconn.figures.contrasts import (
     contrast_title,
     family_tests,
     survives,
+    units_explained,
 )
 from dynconn.figures.courses import mean_band, median_band, on_common_clock
 from dynconn.figures.groups import Groups
@@ -148,6 +149,7 @@ def thermodynamic_scatter(study: "Study") -> Figure:
     for name in "xy":
         space.locator_params(axis=name, nbins=4, prune="both")
     plane = figure.add_subplot(grid[1], xlabel=LABELS["entropy"], ylabel=LABELS["energy"])
+    plane.locator_params(nbins=5)
     plane.scatter(shown["entropy"], shown["energy"], **style)
 
     letter([space, plane])
@@ -209,6 +211,7 @@ def node_energy(study: "Study") -> Figure:
     rows_of_effects = [
         "Each further row has one contrast's adjusted effects with their 95% intervals, and names "
         "the largest.",
+        *units_explained(study, shown.names),
         "Coloured regions survive correction for the false discovery rate."
         if is_found
         else "No region survives correction for the false discovery rate.",
