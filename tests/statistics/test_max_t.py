@@ -139,7 +139,11 @@ def test_cells_equal_the_tests_of_the_stacked_maps_however_they_are_stored(desig
     features.iloc[:4, 6:] = np.nan
     study = study_of(roster, **statistics)
     at_once = cell_tests(study, features, 2)
-    for name, value in {"BYTES_IN_MEMORY": 1, "VALUES_AT_ONCE": 1, "MIN_CELLS_AT_ONCE": 5}.items():
+    for name, value in {
+        "BYTES_IN_MEMORY": 300,
+        "VALUES_AT_ONCE": 1,
+        "MIN_CELLS_AT_ONCE": 5,
+    }.items():
         monkeypatch.setattr(cells, name, value)
     in_parts = cell_tests(study, features, 2)
     for contrast, expected in study.test(features).groupby("contrast"):

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
 from operator import add
 from pathlib import Path
 from typing import Any
@@ -30,9 +29,8 @@ CELL_COLUMNS = (
 COUNTS = ("n", "n_scans", "n_paired")
 #: The maps are in single precision, so further digits would only make the table larger.
 DIGITS = 6
-#: More maps than this wait in a temporary file.
+#: Maps beyond this many bytes wait in a temporary file.
 BYTES_IN_MEMORY = 64 * 2**20
-SCANS_AT_ONCE = 32
 VALUES_AT_ONCE = 2**19
 MIN_CELLS_AT_ONCE = 256
 #: Maps are correlations or have unit SD. Differences as small as this are rounding.
@@ -69,28 +67,38 @@ class EdgeOptions:
 
 
 class Spool:
-    """The scans' maps in single precision: written by scan, and read a run of cells at a time."""
+    """The scans' maps in single precision: written by scan, and read a run of cells at a time.
+
+    They fill a buffer, which is emptied into the file whenever another scan finds it full.
+    """
 
     def __init__(self, maps: Maps, scans: int, file: tempfile.SpooledTemporaryFile[bytes]) -> None:
         self.file, self.step = file, max(VALUES_AT_ONCE // scans, MIN_CELLS_AT_ONCE)
         self.names: list[str] = []
-        singles = ((name, np.asarray(values, np.float32)) for name, values in maps)
-        while some := list(islice(singles, SCANS_AT_ONCE)):
-            self.names += [name for name, _ in some]
-            self.maps, self.cells = len(some[0][1]), some[0][1].size
-            stacked = np.array([values.ravel() for _, values in some])
-            for first in range(0, self.cells, self.step):
-                file.write(np.ascontiguousarray(stacked[:, first : first + self.step]).data)
+        self.in_file = 0
+        for name, values in maps:
+            if not self.names:
+                self.maps, self.cells = len(values), values.size
+                rows = min(scans, 1 + BYTES_IN_MEMORY // (4 * self.cells))
+                self.buffer = np.empty((rows, self.cells), np.float32)
+            if len(self.names) == self.in_file + rows:
+                for first in range(0, self.cells, self.step):
+                    file.write(np.ascontiguousarray(self.buffer[:, first : first + self.step]).data)
+                self.in_file += rows
+            self.buffer[len(self.names) - self.in_file] = values.ravel()
+            self.names.append(name)
 
     def runs(self, names: pd.Index) -> Iterator[tuple[int, Floats]]:
         """The first cell of each run, and the run's values as these scans × cells."""
-        order, scans = pd.Index(self.names).get_indexer(names), len(self.names)
+        order, rows = pd.Index(self.names).get_indexer(names), len(self.buffer)
         for first in range(0, self.cells, self.step):
-            values = np.empty((scans, min(self.step, self.cells - first)), np.float32)
-            for scan in range(0, scans, SCANS_AT_ONCE):
-                some = values[scan : scan + SCANS_AT_ONCE]
-                self.file.seek(values.itemsize * (scan * self.cells + first * len(some)))
-                self.file.readinto(some.data)
+            values = self.buffer[:, first : first + self.step]
+            if self.in_file:
+                values, held = np.empty((self.in_file + rows, values.shape[1]), np.float32), values
+                for scan in range(0, self.in_file, rows):
+                    self.file.seek(values.itemsize * (scan * self.cells + first * rows))
+                    self.file.readinto(values[scan : scan + rows].data)
+                values[self.in_file :] = held
             yield first, values[order]
 
 
@@ -110,7 +118,8 @@ def examine_block(comparisons: Comparisons, maps: Maps, options: EdgeOptions, ed
     if not comparisons.contrasts:
         return {}
     folder = str(options.folder) if options.folder else None
-    with tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY, dir=folder) as file:
+    # With a limit of one byte, the file is made only once something is written to it.
+    with tempfile.SpooledTemporaryFile(1, dir=folder) as file:
         spool = Spool(maps, len(comparisons.roster), file)
         return {
             contrast.name: _examine(comparisons, contrast, spool, options, edges)
@@ -186,7 +195,7 @@ def _combine(
     found |= {"q": fdr(found["p"]), "q_plain": fdr(found["p_plain"])}
     found["subnetwork"], found["p_subnetwork"] = subnetworks.result()
     return EdgeTests(
-        {name: _rounded(values).reshape(maps, -1) for name, values in found.items()},
+        {name: rounded(values, DIGITS).reshape(maps, -1) for name, values in found.items()},
         reduce(add, (Pattern(**block["pattern"]) for block in blocks)),
     )
 
@@ -204,11 +213,11 @@ def _corrections(
     )
 
 
-def _rounded(values: Floats) -> Floats:
-    """To ``DIGITS`` significant digits."""
-    sizes = np.clip(np.nan_to_num(np.abs(values)), 1e-300, 10.0 ** (DIGITS - 1))
-    scales = 10.0 ** (DIGITS - 1 - np.floor(np.log10(sizes)))
-    return np.where(sizes > 1e-300, np.round(values * scales) / scales, values)
+def rounded(values: Floats, digits: int) -> Floats:
+    """To this many significant digits, so that they are short in a table."""
+    sizes = np.clip(np.nan_to_num(np.abs(values)), 1e-290, 10.0 ** (digits - 1))
+    scales = 10.0 ** (digits - 1 - np.floor(np.log10(sizes)))
+    return np.where(sizes > 1e-290, np.round(values * scales) / scales, values)
 
 
 def cell_tables(

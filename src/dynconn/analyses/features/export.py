@@ -2,11 +2,16 @@
 
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from dynconn.cohort.inputs.values import is_missing, to_number
 from dynconn.core.features import features_in
 from dynconn.core.job import Job
+from dynconn.statistics.cells import rounded
+
+#: Of the methods' features. The user's own keep all of theirs.
+DIGITS = 8
 
 
 def gather_features(job: Job) -> None:
@@ -19,7 +24,9 @@ def gather_features(job: Job) -> None:
     for each in families:
         analysis = analyses[each.family]
         names = [f"{each.family if uses[analysis, n] > 1 else analysis}.{n}" for n in each.values]
-        tables.append(each.values.set_axis(names, axis=1).reindex(roster.index).astype(float))
+        values = each.values.reindex(roster.index).to_numpy(float, na_value=np.nan)
+        values = values if analysis == "features" else rounded(values, DIGITS)
+        tables.append(pd.DataFrame(values, roster.index, names))
     job.results.write_table("features", pd.concat(tables, axis=1).copy().reset_index())
 
 

@@ -85,7 +85,8 @@ def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
     scans = zip(job.scans(names), courses_of(results, method.name, names), strict=True)
     for scan, (name, courses) in scans:
         part = scan if len(used) == len(regions) else _with_regions(scan, used)
-        yield name, method.edge_maps(part, courses, model, job.settings).take(places, axis=1)
+        maps = method.edge_maps(part, courses, model, job.settings)
+        yield name, maps if len(places) == maps.shape[1] else maps.take(places, axis=1)
 
 
 def _with_regions(scan: ScanSeries, used: Ints) -> ScanSeries:
