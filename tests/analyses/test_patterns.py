@@ -70,14 +70,14 @@ def test_only_the_chosen_edges_are_tested_and_an_effect_elsewhere_stays_out(coho
         cohort[0](statistics={"edges": "D"})
 
 
-@pytest.mark.parametrize("scans", [7999, 8000, 20_000, 50_000, 10**6])
-@pytest.mark.parametrize("regions", [53, 84, 200, 360, 1000])
+@pytest.mark.parametrize("scans", [5999, 6000, 20_000, 50_000, 10**6])
+@pytest.mark.parametrize("regions", [65, 66, 200, 360, 1000])
 def test_the_blocks_hold_every_edge_once_or_leave_all_to_one_job(scans, regions):
     counts = np.zeros((regions, regions), int)
     for job in blocks.block_jobs(scans):
         for one, other in blocks.block_of(job, regions):
             counts[np.ix_(one, other)] += 1
-    is_split = scans >= 8000 and regions >= 84
+    is_split = scans >= 6000 and regions >= 66
     assert (counts[np.triu_indices(regions, 1)] == is_split).all()
 
 

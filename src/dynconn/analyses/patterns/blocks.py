@@ -7,11 +7,11 @@ computes its maps from those regions alone, and no scan's maps are ever stored.
 import math
 from itertools import combinations
 
-#: Each job reads every scan, so only this many more scans make another group worth while.
-SCANS_FOR_A_GROUP = 4000
+#: Every job reads all scans, so a cohort gets only one more group for this many of them.
+SCANS_FOR_A_GROUP = 3000
 MOST_GROUPS = 16
 #: With fewer regions in a group, a job would spend its time on reading.
-FEWEST_REGIONS_IN_GROUP = 28
+FEWEST_REGIONS_IN_GROUP = 22
 
 
 def block_jobs(scans: int) -> list[str]:
