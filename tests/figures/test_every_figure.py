@@ -33,7 +33,7 @@ QUICK = {"permutations": 0, "surrogate_draws": 1, "finding_draws": 1}
 def analysed(sheet, shifted=None, **settings):
     """Noise in which the first four regions share a signal in the ``shifted`` scans."""
     rng, series = np.random.default_rng(settings.get("seed", 0)), {}
-    sheet = sheet.assign(scan=[f"scan{number}" for number in range(len(sheet))], tr=2.0)
+    sheet = sheet.assign(scan=[f"{number:03}" for number in range(len(sheet))], tr=2.0)
     for scan, is_shifted in zip(sheet["scan"], sheet.eval(shifted or "tr < 0"), strict=True):
         values = rng.normal(size=(70, len(REGIONS)))
         values[:, :4] += 2 * is_shifted * rng.normal(size=(70, 1))
@@ -82,7 +82,7 @@ def a_film_with_extras(folder):
     files = {
         "events": {"onset": [0, 35, 70, 105], "duration": 35, "trial_type": list("abab")},
         "regressors": {"pupil": rng.normal(size=70)},
-        "features": {"scan": [f"scan{n}" for n in range(12)], "speed": rng.normal(size=12)},
+        "features": {"scan": [f"{n:03}" for n in range(12)], "speed": rng.normal(size=12)},
     }
     paths = {name: str(folder / f"{name}.csv") for name in files}
     for name, columns in files.items():

@@ -13,13 +13,13 @@ from dynconn.core.study import Study
 PAGE_BYTES = 19_500_000
 #: The most that the pictures may take, so that there is always room for the main tables.
 PICTURE_BYTES = 9_000_000
+#: Up to this size in all, the pictures keep every colour.
+FULL_COLOUR_BYTES = 6_500_000
 # Tables of numbers seldom shrink further than this, so a larger one is not worth reading.
 BEST_COMPRESSION = 4
 MAIN_TABLES = ("statistics/tests.tsv", "cohort/table_one.tsv")
 #: Any table up to this size costs too little to leave out.
 SMALL_TABLE = 200_000
-#: A picture up to this size goes into the page as it is.
-SMALL_PICTURE = 100_000
 
 
 def encoded(content: bytes) -> str:
@@ -33,9 +33,12 @@ def table_file(study: Study, name: str) -> str | None:
 
 
 def pictures(study: Study, files: Iterable[str]) -> dict[str, str]:
-    """Each PNG in base 64. If together they are too large, the largest lose resolution."""
+    """Each PNG in base 64. If there is too much, the largest lose colours and then resolution."""
     scales = dict.fromkeys(files, 1.0)
-    found = {file: _picture(study.file(file), 1) for file in scales}
+    found = {file: encoded(study.file(file)) for file in scales}
+    for file in sorted(found, key=study.size, reverse=True):
+        if sum(map(len, found.values())) > FULL_COLOUR_BYTES:
+            found[file] = _picture(study.file(file), 1)
     while sum(map(len, found.values())) > PICTURE_BYTES:
         largest = max(found, key=lambda file: len(found[file]))
         scales[largest] *= 0.7
@@ -69,8 +72,6 @@ def pack(study: Study, files: Iterable[str], room: int) -> Mapping[str, str]:
 
 def _picture(png: bytes, scale: float) -> str:
     """With 256 colours, a large picture takes a third of the space and looks the same."""
-    if len(png) <= SMALL_PICTURE and scale == 1:
-        return encoded(png)
     image, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
     image.thumbnail((max(image.width * scale, 1), max(image.height * scale, 1)))
     image = image.quantize(256, Image.Quantize.FASTOCTREE)

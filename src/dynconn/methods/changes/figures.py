@@ -71,8 +71,8 @@ def changes(study: "Study") -> Figure:
 
 def _draw_scores(ax: Axes, study: "Study", shown: list[str], groups: Groups) -> pd.DataFrame:
     tr = study.roster["tr"]
-    scores = study.columns("changes/scores", scan="category", frame="int32", score="float32")
-    scores = scores[scores["scan"].isin(shown)].astype({"scan": str, "score": float})
+    scores = study.columns("changes/scores", scan="str", frame="int32", score="float32")
+    scores = scores[scores["scan"].isin(shown)].astype({"score": float})
     end = (scores["frame"] * scores["scan"].map(tr)).max()
     steps = int(min(round(end / tr[shown].min()) + 1, TIME_STEPS))
     seconds = np.linspace(0, end, steps)

@@ -150,9 +150,9 @@ def _draw_labels(ax: Axes, study: "Study", names: Sequenced, count: int) -> pd.D
     groups = Groups.of(study)
     ordered = pd.concat(groups.labels[groups.labels == name] for name in groups.colours)
     shown = ordered.iloc[spread_over(np.arange(len(ordered)), MAX_DRAWN_SCANS)]
-    types = {"scan": "category", names.step: "int32", "state": "int8"}
+    types = {"scan": "str", names.step: "int32", "state": "int8"}
     labels = study.columns(names.result("labels"), **types)
-    labels = labels[labels["scan"].isin(shown.index)].astype({"scan": str})
+    labels = labels[labels["scan"].isin(shown.index)]
     image = np.full((len(shown), labels[names.step].max() + 1), np.nan)
     image[shown.index.get_indexer(labels["scan"]), labels[names.step]] = labels["state"]
     shades = list(colours(map(str, range(count))).values())

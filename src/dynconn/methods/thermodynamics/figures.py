@@ -331,7 +331,8 @@ def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") ->
 def _windows(study: "Study") -> pd.DataFrame:
     """Without the temperature of 0 that each scan's first window has by definition."""
     measures = dict.fromkeys(["energy", "entropy", "temperature"], "float32")
-    windows = study.columns("thermodynamics/windows", scan="category", window="int32", **measures)
+    windows = study.columns("thermodynamics/windows", scan="str", window="int32", **measures)
+    windows["scan"] = windows["scan"].astype("category")
     return windows.assign(temperature=windows["temperature"].where(windows["scan"].duplicated()))
 
 
