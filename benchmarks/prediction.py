@@ -5,10 +5,11 @@ python benchmarks/prediction.py blind FOLDER
 python benchmarks/prediction.py scale SUBJECTS REGIONS SITES
 """
 
-import resource
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +19,11 @@ from nilearn.connectome import ConnectivityMeasure
 from prediction_calibration import people
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from timing import jobs_of, run_workflow, show
 
 import dynconn
-from dynconn.analyses.prediction import steps
-from dynconn.analyses.prediction.features import edge_block
-from dynconn.analyses.prediction.matrix import FeatureMatrix
-from dynconn.analyses.prediction.models import fit_models
-from dynconn.analyses.prediction.targets import targets_of
-from dynconn.analyses.prediction.validation import Splits
+from dynconn.analyses.prediction import steps, tangent
 from dynconn.core.job import Job
-from dynconn.core.settings.model import Settings
-from dynconn.statistics.comparisons import Comparisons
 
 QUICK = {"permutations": 0, "surrogate_draws": 1}
 
@@ -41,27 +36,32 @@ def read(folder: str) -> tuple[dict[str, Any], pd.DataFrame]:
 
 
 def peer(folder: str) -> None:
-    """The CPU time from series to held-out AUROC, leaving one site out."""
+    """The CPU time of tangent space and prediction, leaving one site out."""
     series, scans = read(folder)
-    predict, seconds = steps.predict, []
+    seconds = []
 
-    def timed(job: Job) -> None:
+    def timed(step: Callable[[Job], None], job: Job) -> None:
         start = time.process_time()
-        predict(job)
+        step(job)
         seconds.append(time.process_time() - start)
 
-    steps.predict = timed
+    for module, name in (
+        (steps, "predict"),
+        (tangent, "find_reference"),
+        (tangent, "transform_tangent"),
+    ):
+        setattr(module, name, partial(timed, getattr(module, name)))
     study = dynconn.analyse(series, scans, analyses=["static", "prediction"], statistics=QUICK)
     area = study.table("prediction/performance")["value"].iloc[0]
-    print(f"dynconn: AUROC {area:.3f} in {seconds[0]:.1f} s", flush=True)
+    print(f"dynconn: AUROC {area:.3f} in {sum(seconds):.1f} s", flush=True)
 
     scans, areas, start = scans.loc[study.roster.index], {}, time.process_time()
     for site, held_out in scans.groupby("site"):
         training = scans.drop(held_out.index)
-        tangent = ConnectivityMeasure(kind="tangent", vectorize=True, discard_diagonal=True)
-        features = tangent.fit_transform([series[name] for name in training.index])
+        measure = ConnectivityMeasure(kind="tangent", vectorize=True, discard_diagonal=True)
+        features = measure.fit_transform([series[name] for name in training.index])
         model = LogisticRegression(max_iter=1000).fit(features, training["group"] != "control")
-        scores = model.decision_function(tangent.transform([series[n] for n in held_out.index]))
+        scores = model.decision_function(measure.transform([series[n] for n in held_out.index]))
         areas[site] = roc_auc_score(held_out["group"] != "control", scores)
     area = scans["site"].map(areas).mean()
     print(f"nilearn: AUROC {area:.3f} in {time.process_time() - start:.1f} s")
@@ -91,22 +91,29 @@ def blind(folder: str) -> None:
     print(f"The two sets of predictions correlate at {found[0].corr(found[1]):.4f}")
 
 
-def scale(subjects: str, regions: str, sites: str) -> None:
-    """The CPU time and peak memory of one block of edges, made of 50 shared factors and noise."""
-    rng, edges = np.random.default_rng(0), int(regions) * (int(regions) - 1) // 2
-    roster = people(rng, int(subjects), int(sites))
-    factors = rng.standard_normal((len(roster), 50), np.float32)
-    loadings = rng.standard_normal((50, edges), np.float32) / np.arange(2, 52, dtype="f")[:, None]
-    roster["group"] = np.where(factors[:, 5] + rng.logistic(size=len(roster)) > 0, "x", "control")
-    matrix = FeatureMatrix(len(roster), edges)
-    for scan, own in enumerate(factors):
-        matrix.put(scan, own @ loadings + rng.standard_normal(edges, np.float32))
-    start = time.process_time()
-    (target,), _ = targets_of(Comparisons(roster, Settings(), "static"), roster.index)
-    (models,) = fit_models([edge_block("static/edges", matrix)], [Splits(target, 5, 0)])
-    area = models.splits.scorers[False].score(models.held_out()["static", False]).value
-    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"AUROC {area:.3f} in {time.process_time() - start:.0f} s and {gigabytes:.1f} GB")
+def scale(subjects: str, regions: str, sites: str, *options: str) -> None:
+    """The workflow's jobs for two groups and 100 frames a scan. ``options`` go to the command."""
+    rng, roster = (
+        np.random.default_rng(0),
+        people(np.random.default_rng(1), int(subjects), int(sites)),
+    )
+    roster["group"] = rng.choice(["control", "patient"], len(roster))
+    networks, effect = rng.normal(0, 0.4, (2, 12, int(regions)))
+    with tempfile.TemporaryDirectory() as name:
+        for scan, group in roster["group"].items():
+            own = (
+                networks + rng.normal(0, 0.2, networks.shape) + 0.03 * effect * (group != "control")
+            )
+            values = rng.standard_normal((100, 12)) @ own + rng.standard_normal((100, int(regions)))
+            np.save(Path(name, f"{scan}.npy"), values.astype(np.float32))
+        sheet = roster.drop(columns="windows_static").assign(path=roster.index + ".npy")
+        sheet.to_csv(Path(name, "scans.tsv"), sep="\t")
+        config = {"scans": "scans.tsv", "analyses": ["static", "prediction"]}
+        run_workflow(Path(name), *options, "prediction", layout="frames_by_regions", **config)
+        jobs = jobs_of(Path(name, "results")).groupby("rule", as_index=False)
+        longest = {"longest": ("seconds", "max"), "MB": ("MB", "max")}
+        show("CPU seconds", jobs.agg(jobs=("MB", "size"), total=("seconds", "sum"), **longest))
+        show("Held out", pd.read_table(Path(name, "results/prediction/auroc.tsv")))
 
 
 if __name__ == "__main__":
