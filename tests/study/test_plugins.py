@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from runs import Project
 from stored.cohort import make_cohort
 
@@ -139,3 +140,49 @@ def test_mypy_rejects_a_wrong_signature_a_misspelt_step_and_a_misspelt_setting(t
     said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     for clue in ('Argument "transform"', '"methods_txt"', '"topshare"', '"sead"'):
         assert clue in said
+
+
+@pytest.mark.parametrize(
+    ("added", "clue"),
+    [
+        ('figure_reads=("cofluctuation/sumary",)', "Did you mean `cofluctuation/summary`?"),
+        ('figure_needs={"cofluctuation": "cohort/qualty"}', "Did you mean `cohort/quality`?"),
+        ('figure_needs={"other": "cohort/quality"}', "`other`, which is not among its `figures`"),
+        ('fit_reads=("work/static/course/{batch}.zip",)', "`work/static/courses/{batch}.zip`?"),
+        ('also_builds=("<feature>",)', "Did you mean `<features>`?"),
+        ('also_builds=("bananas",)', "no step writes `bananas`.$"),
+    ],
+)
+def test_a_misspelt_result_is_refused_with_the_settings(tmp_path, added, clue):
+    copy = edited_copy(tmp_path, "__init__.py", "    methods_text=", f"    {added}, methods_text=")
+    with pytest.raises(ValueError, match=re.escape(clue).replace(r"\$", "$")):
+        load_settings({"plugins": [str(copy)]})
+
+
+def test_a_table_that_nothing_describes_is_refused_with_the_settings(tmp_path):
+    copy = edited_copy(tmp_path, "__init__.py", 'summary",),', 'summary", "cofluctuation/more"),')
+    with pytest.raises(ValueError, match="describes the table `cofluctuation/more`"):
+        load_settings({"plugins": [str(copy)]})
+    entry = "cofluctuation/more: {description: More., columns: {size: Its size}}"
+    (copy / "columns.yaml").write_text(entry, "utf-8")
+    assert load_settings({"plugins": [str(copy)]}).method("cofluctuation").tables[1:]
+
+
+def test_one_studys_plugin_leaves_no_trace_in_another(tmp_path):
+    series, scans = make_cohort()
+    first = edited_copy(tmp_path / "first")
+    (first / "columns.yaml").write_text("static/metrics: {description: Mine.}", "utf-8")
+    second = edited_copy(tmp_path / "second", "__init__.py", "Peak co-fluctuation", "Top")
+    earlier, later = (
+        dynconn.analyse(series, scans, plugins=[each], analyses=["cofluctuation", "static"])
+        for each in (first, second)
+    )
+    for study, label in ((earlier, "Peak co-fluctuation"), (later, "Top")):
+        assert study.settings.describe("cofluctuation_summary", "peak").label == label
+        assert study.metadata("static/metrics")["description"] != "Mine."
+    assert "Peak" in " ".join(each.get_text() for each in earlier.figure("summaries").findobj(Text))
+    with pytest.raises(ValueError, match="edited or replaced"):
+        earlier.figure("cofluctuation")
+    plain = load_settings({})
+    assert "cofluctuation" not in plain.declared
+    assert plain.describe("cofluctuation_summary", "peak").label == "peak"

@@ -22,7 +22,7 @@ def stored_results(folder: str | Path) -> StoredResults:
 
 def earlier_results(folder: str | None, method: Method) -> StoredResults | None:
     """The discovery run's results, if there is such a run and it had this method."""
-    return stored_results(folder) if folder and has_results(folder, method.name) else None
+    return stored_results(folder) if folder and has_results(folder, method) else None
 
 
 def read_regions(results: Results) -> tuple["pd.DataFrame", list[int]]:

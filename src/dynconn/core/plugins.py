@@ -15,7 +15,7 @@ from pydantic import ConfigDict, create_model
 
 from dynconn.core.contract import Analysis, Family, Measure, Method, Windowing
 from dynconn.core.deferred import import_source
-from dynconn.core.registry import ANALYSES, BUILT_IN, register, unregister
+from dynconn.core.registry import BUILT_IN
 from dynconn.core.settings.section import Section
 from dynconn.core.steps import GROUPS, courses_of, model_of
 from dynconn.core.storage.catalogue import entry_for
@@ -41,7 +41,7 @@ PLUGIN_DIGESTS: dict[str, str] = {}
 
 
 def load_plugins(entries: Iterable[str]) -> list[Method]:
-    """Import and register the methods that the setting ``plugins`` names."""
+    """Import and check the methods that the setting ``plugins`` names."""
     methods: list[Method] = []
     for entry in entries:
         method = _import(entry)
@@ -49,7 +49,6 @@ def load_plugins(entries: Iterable[str]) -> list[Method]:
             continue
         if faults := list(_faults_of_names(method, [*BUILT_IN, *methods])):
             raise InputError(*(f"Plugin {entry}: {fault}" for fault in faults))
-        register(method)
         methods.append(method)
     for method in methods:
         if faults := list(_unknown_results(method, [*BUILT_IN, *methods])):
@@ -111,8 +110,6 @@ def _import(entry: str) -> Method:
     if package in _imported and _imported[package] != state:
         for name in [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]:
             del sys.modules[name]
-        for outdated in [each for each in ANALYSES.values() if each.package == package]:
-            unregister(outdated)
     if Path(entry).is_dir() and not package.isidentifier():
         raise InputError(f"Plugin {entry}: name the folder with letters, digits and underscores.")
     # Last on the path, so that the plugin's neighbours cannot hide a library of the same name.
@@ -172,22 +169,17 @@ def described_plugin(described: dict[str, Any]) -> Method:
         name: Family(each["label"], each["table"], _measures(each["measures"]))
         for name, each in described["families"].items()
     }
-    fields: dict[str, Any] = described | {
-        "families": families,
-        "tables": tuple(described["tables"]),
-    }
-    fields["over_time"] = _measures(described["over_time"])
-    method = Method(
-        **{key: fields[key] for key in (*DESCRIBED, "families", "over_time")},
+    return Method(
+        **{name: described[name] for name in DESCRIBED if name != "tables"},
+        tables=tuple(described["tables"]),
+        families=families,
+        over_time=_measures(described["over_time"]),
         package=__name__,
         settings=create_model("StoredSettings", __base__=_AnySettings),
         windows=lambda settings: Windowing(fewest=1),
         transform=_no_code,
         summarise=_no_code,
     )
-    if method.name not in ANALYSES or ANALYSES[method.name].package == __name__:
-        register(method)
-    return method
 
 
 class _AnySettings(Section):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,11 +10,9 @@ from dynconn.cohort.images.files import Image, stored_image, zero_filled
 from dynconn.cohort.images.geometry import Geometry
 from dynconn.cohort.inputs.labels import Label
 from dynconn.cohort.naming import match_labels
+from dynconn.core.study import Study
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats, Ints
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 #: A network is drawn where it reaches this share of its peak.
 CORE_SHARE = 0.5
@@ -34,7 +31,7 @@ class RegionImage:
         return np.pad(values, ((0, 0), (0, 1)))[:, self.places]
 
 
-def region_image(study: "Study") -> RegionImage | None:
+def region_image(study: Study) -> RegionImage | None:
     """None without an atlas or networks, or where the atlas is absent or has other regions."""
     images = study.settings.images
     try:
@@ -55,7 +52,7 @@ def region_image(study: "Study") -> RegionImage | None:
     return None
 
 
-def _strongest_network(study: "Study", image: Image, names: list[str]) -> Ints:
+def _strongest_network(study: Study, image: Image, names: list[str]) -> Ints:
     """For each voxel, the included network that is nearest its own peak there, from 1, or 0."""
     included = set(study.regions["region"].astype(str))
     numbers, best = np.zeros(image.size, int), np.full(image.size, CORE_SHARE)
@@ -68,7 +65,7 @@ def _strongest_network(study: "Study", image: Image, names: list[str]) -> Ints:
     return numbers
 
 
-def _as_in_results(study: "Study", atlas_names: list[str]) -> list[str]:
+def _as_in_results(study: Study, atlas_names: list[str]) -> list[str]:
     """Without labels, columns numbered 1, 2, 3 are the atlas's regions, whatever its values are."""
     columns = [str(name) for name in study.table("cohort/regions")["region"]]
     if study.settings.images.labels or not all(map(str.isdecimal, atlas_names)):
@@ -79,7 +76,7 @@ def _as_in_results(study: "Study", atlas_names: list[str]) -> list[str]:
     return [column_of.get(name, "") for name in atlas_names]
 
 
-def _placed(study: "Study", image: Image, numbers: Ints, names: list[str]) -> RegionImage | None:
+def _placed(study: Study, image: Image, numbers: Ints, names: list[str]) -> RegionImage | None:
     place = {str(name): at for at, name in enumerate(study.regions["region"])}
     if place.keys().isdisjoint(names):
         return None

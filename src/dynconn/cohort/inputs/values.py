@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
 
-from dynconn.errors import listing as listing
-
 #: With what SPSS and MATLAB write, Excel's #N/A in other languages, and the .a to .z of Stata.
 MISSING = frozenset({
     "", "n/a", "na", "n.a.", "nan", "-nan", "null", "<na>", "-", "–", ".", "._", "\\n",

@@ -130,7 +130,7 @@ class Settings(InputSettings):
 
     def analysis(self, name: str) -> Analysis:
         """A built-in analysis, or one of this run's plugins."""
-        (found,) = (each for each in self.DECLARED if each.name == name)
+        found = {each.name: each for each in self.DECLARED}[name]
         # Going through `declared` makes the running job depend on the plugin's code.
         return self.declared[name] if is_plugin(found) else found
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from dynconn.core.contract import Method
 from dynconn.core.plugins import DESCRIPTION
-from dynconn.core.registry import BUILT_IN, METHODS
+from dynconn.core.registry import BUILT_IN
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.files import read_json, require_known_format
 from dynconn.core.storage.names import files_of
@@ -50,7 +51,9 @@ def with_earlier_settings(settings: Settings) -> dict[str, Any]:
     assert settings.discovery
     config, defaults = settings.model_dump(mode="json"), type(settings)().model_dump(mode="json")
     recorded, problems = recorded_settings(settings.discovery), []
-    methods = [METHODS[name] for name in settings.methods if has_results(settings.discovery, name)]
+    methods = [
+        m for m in map(settings.method, settings.methods) if has_results(settings.discovery, m)
+    ]
     if settings.methods and not methods:
         raise InputError(
             f"{settings.discovery} has no results of {' or '.join(settings.methods)}, so there is "
@@ -77,6 +80,6 @@ def with_earlier_settings(settings: Settings) -> dict[str, Any]:
     return config
 
 
-def has_results(folder: str, method: str) -> bool:
-    depends_on(path := Path(folder, f"{METHODS[method].summary_family.table}.tsv"))
+def has_results(folder: str, method: Method) -> bool:
+    depends_on(path := Path(folder, f"{method.summary_family.table}.tsv"))
     return path.is_file()

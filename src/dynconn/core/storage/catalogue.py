@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from dynconn.core.contract import Analysis, Family, Method
-from dynconn.core.registry import BUILT_IN, METHODS, is_plugin
+from dynconn.core.registry import BUILT_IN, is_plugin
 from dynconn.errors import InputError, did_you_mean
 
 Entries = dict[str, dict[str, Any]]
@@ -31,7 +31,7 @@ def catalogue() -> Entries:
 def entry_for(table: str, declared: Sequence[Analysis] = ()) -> dict[str, Any]:
     """A plugin among ``declared`` describes the tables in its own folder, and no others."""
     entries, folder = catalogue(), table.partition("/")[0]
-    for each in declared or list(METHODS.values()):
+    for each in declared:
         if each.name == folder and isinstance(each, Method) and is_plugin(each):
             entries = _with_files(entries | _own_entries(each), each.folder.glob("columns.yaml"))
     fitting = [table] if table in entries else [n for n in entries if fnmatchcase(table, n)]
