@@ -92,7 +92,7 @@ class Study(Results):
         return table.loc[kept].drop(columns=["status", "reason"]).reset_index(drop=True)
 
     def columns(self, name: str, /, **types: str) -> pd.DataFrame:
-        """Some columns of a long table, in types that save memory, such as ``scan="category"``."""
+        """Some columns of a long table, in types that save memory, such as ``window="int32"``."""
         path = self.path_of(name, ".tsv", ".tsv.gz")
         with self.open(path) as file:
             described = self.part(sidecar_of(path), COLUMNS)
