@@ -1,7 +1,7 @@
 # Prediction. `make generated` writes this from dynconn.analyses.prediction.
 
 
-rule fit_predictors:
+rule predict_in_parts:
     """Fit one part of a large cohort's models."""
     input:
         reads(
@@ -10,16 +10,16 @@ rule fit_predictors:
             "<features>",
             "*/edges.npy",
             "work/tangent/edges/{batch}.zip",
-            step="fit_predictors",
+            step="predict_in_parts",
         ),
     output:
-        writes("work/prediction/fits/{batch}.zip", step="fit_predictors"),
+        writes("work/prediction/fits/{batch}.zip", step="predict_in_parts"),
     log:
-        log_of("fit_predictors"),
+        log_of("predict_in_parts"),
     conda:
         ENVIRONMENT
     resources:
-        **resources_of("fit_predictors"),
+        **resources_of("predict_in_parts"),
     shell:
         RUN_STEP
 

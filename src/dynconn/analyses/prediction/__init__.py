@@ -78,7 +78,7 @@ ANALYSIS = Analysis(
     steps_for=lambda other: TANGENT_STEPS if other.name == "patterns" else (),
     steps=(
         Step(
-            name="fit_predictors",
+            name="predict_in_parts",
             about="Fit one part of a large cohort's models.",
             run=fit_part,
             reads=(*READS, _batches(TANGENT)),
