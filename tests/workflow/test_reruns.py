@@ -54,6 +54,16 @@ def test_a_job_gives_the_same_bytes_without_the_server_and_its_loaded_kernels(pr
         assert batch.read_bytes() == served
 
 
+def test_a_cluster_job_takes_the_plan_that_its_run_made(finished, project):
+    batch = next((project.results / "work/states/courses").iterdir())
+    expected = batch.read_bytes()
+    batch.unlink()
+    (project.folder / "scans.tsv").unlink()
+    remote = ["--mode", "remote", "--allowed-rules", "transform_states", "--force", "--verbose"]
+    project.run(*remote, "--target-jobs", f"transform_states:batch={batch.stem}")
+    assert batch.read_bytes() == expected
+
+
 def test_a_new_lag_recomputes_no_spectrum(project):
     project.config["events"] = {"lag": 1}
     assert {*project.computed(*TARGETS)} == {"score_events", "gather_events", "compare_groups"}

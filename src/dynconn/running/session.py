@@ -25,7 +25,7 @@ from dynconn.running.pipeline.launcher import server
 from dynconn.running.pipeline.ledger import Ledger
 from dynconn.running.pipeline.locations import PACKAGE, ROOT, require_posix
 from dynconn.running.pipeline.safety import lock, plan_run, refuse_other_cohort
-from dynconn.running.plan import VARIANT, JobId
+from dynconn.running.plan import VARIANT, JobId, Plan
 
 ENVIRONMENT, SCRIPT = str(ROOT / "envs" / "dynconn.yaml"), str(ROOT / "scripts" / "run_step.py")
 FAR_FUTURE = 2**33
@@ -47,16 +47,20 @@ class Session:
         self.workflow, self.checkpoints, self.started = Workflow(workflow), checkpoints, time.time()
         with refusing():
             require_posix()
-            if self.workflow.is_cluster_job:
-                # Finding thousands of scans again would take longer than most jobs.
-                self.plan = Folder(load_settings(config).results).read_plan()
-            else:
-                self.plan = plan_run(config, self.workflow.config_files)
+            self.plan = self._plan(config)
         self.folder = Folder(self.plan.settings.results)
         self.plugins = [*filter(is_plugin, self.plan.settings.DECLARED)]
         self._variant = VARIANT if self.plan.variants else ""
         self._ends, self._awaits_check = ExitStack(), False
         self._selection: dict[str, Any] = {}
+
+    def _plan(self, config: dict[str, Any]) -> Plan:
+        """A cluster job takes its run's plan, since finding thousands of scans again is slow."""
+        if self.workflow.is_cluster_job:
+            # There is none if dynconn is a module of a workflow that has not used it yet.
+            with suppress(FileNotFoundError, ValueError):
+                return Folder(load_settings(config).results).read_plan()
+        return plan_run(config, self.workflow.config_files)
 
     def reads(self, *results: str, step: str) -> Callable[[Any], list[Any]]:
         """A rule's ``input``: the files behind these names, for the job at hand."""
