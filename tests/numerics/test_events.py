@@ -40,12 +40,12 @@ def test_metrics_match_scikit_learn_and_plain_shifting(seed, levels):
     spikes = rng.permutation(60) < 9
     assert detection.auroc(score, labels) == pytest.approx(reference.roc_auc_score(labels, score))
     precision = reference.average_precision_score(labels, score)
-    assert detection.average_precision(score, labels) == pytest.approx(precision)
-    assert detection.mcc(spikes, labels) == pytest.approx(
-        reference.matthews_corrcoef(labels, spikes)
-    )
+    order = np.argsort(score)
+    assert detection.ranking_metrics(score[order], labels[order])[1] == pytest.approx(precision)
+    mcc, p = detection.spike_metrics(spikes, labels)
+    assert mcc == pytest.approx(reference.matthews_corrcoef(labels, spikes))
     shifted = np.array([np.corrcoef(np.roll(spikes, shift), labels)[0, 1] for shift in range(60)])
-    assert detection.shift_p_value(spikes, labels) == (shifted >= shifted[0] - 1e-12).mean()
+    assert p == (shifted >= shifted[0] - 1e-12).mean()
 
 
 def test_shuffles_match_fishers_exact_test():
@@ -61,7 +61,7 @@ def test_the_permutation_test_holds_its_level_on_autocorrelated_series():
     for ssim, score in signal.lfilter([1], [1, -0.9], rng.standard_normal((2000, 2, 170))):
         score, labels = timeline.apply_lag(score, find_events(ssim, 0.07), 2, "widen")
         spikes = find_spikes("temperature", score, 0.07)
-        shifts.append(detection.shift_p_value(spikes, labels) <= 0.05)
+        shifts.append(detection.spike_metrics(spikes, labels)[1] <= 0.05)
         shuffles.append(detection.shuffle_p_value(spikes, labels, 200, rng) <= 0.05)
     assert 0.02 < np.mean(shifts) <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 2000)
     assert np.mean(shuffles) > 0.1, "shuffling ignores autocorrelation, and is no default"
@@ -85,9 +85,35 @@ def test_only_the_one_sided_lag_rule_lifts_a_random_score():
 
 def test_a_scan_without_events_has_no_scores():
     timeline, scores = Timeline(np.arange(20), 1), {"energy": np.arange(20.0)}
-    rows = list(evaluate_scores(timeline, scores, np.ones(20), Settings().events, None))
-    assert len(rows) == 3
-    assert all(np.isnan([row["auroc"], row["p"]]).all() for row in rows)
+    found = evaluate_scores(timeline, scores, np.ones(20), Settings().events, None)
+    assert found.shape == (3, 1, 5)
+    assert np.isnan(found).all()
+
+
+@pytest.mark.parametrize("rule", ["widen", "pool"])
+@pytest.mark.parametrize("shuffles", [None, 20_000])
+def test_scores_are_evaluated_on_their_own_windows_as_scikit_learn_would(rule, shuffles):
+    rng, timeline = np.random.default_rng(0), Timeline(np.delete(np.arange(120), [30, 70, 71]), 1)
+    ssim, scores = (
+        rng.random(117),
+        {"energy": rng.random(117), "kmeans": 1.0 * (rng.random(117) < 0.1)},
+    )
+    scores["energy"][[0, 50]] = np.nan
+    settings = Settings(events={"rule": rule, "shuffles": shuffles}).events
+    found = evaluate_scores(timeline, scores, ssim, settings, rng)
+    for quantile, rows in zip(settings.quantiles, found, strict=True):
+        for (name, raw), (area, precision, mcc, p, chance) in zip(
+            scores.items(), rows, strict=True
+        ):
+            score, labels = timeline.apply_lag(raw, ssim < np.quantile(ssim, quantile), 2, rule)
+            spikes = score > (0 if name == "kmeans" else np.quantile(score, 1 - quantile))
+            assert area == pytest.approx(reference.roc_auc_score(labels, score))
+            assert precision == pytest.approx(reference.average_precision_score(labels, score))
+            assert mcc == pytest.approx(reference.matthews_corrcoef(labels, spikes))
+            assert chance == pytest.approx(labels.mean())
+            if shuffles:
+                hits, sizes = (spikes & labels).sum(), (len(labels), labels.sum(), spikes.sum())
+                assert p == pytest.approx(stats.hypergeom.sf(hits - 1, *sizes), abs=0.015)
 
 
 def test_planted_change_points_score_above_chance():

@@ -184,12 +184,12 @@ def test_streamed_directions_match_an_svd_of_the_stack(monkeypatch, exact_up_to)
     monkeypatch.setattr(principal, "MAX_EXACT_EDGES", exact_up_to)
     rng = np.random.default_rng(0)
     scans = [
-        dynamic_part(series, 15, np.arange(36), np.float32).rows[:, :435]
+        dynamic_part(series, 15, np.arange(36), np.float32).rows
         for series in rng.random((40, 50, 30))
     ]
     search = principal.Search.start(435, 15, rng)
     directions, shares = search.finish(lambda: scans)
-    stack = np.vstack(scans).astype(float)
+    stack = np.vstack(scans)[:, :435].astype(float)
     variances = np.linalg.svd(stack, compute_uv=False) ** 2
     assert ((stack @ directions.T) ** 2).sum() > 0.999 * variances[:15].sum()
     assert shares == pytest.approx(variances[:15] / variances.sum(), rel=0.005)

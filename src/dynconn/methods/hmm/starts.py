@@ -37,7 +37,7 @@ def short_fits(
 def _cluster(values: Floats, stretch: int, count: int, seed: int) -> Ints:
     """Each frame's k-means cluster: its own, or that of the covariance of its stretch of frames."""
     if stretch == 1:
-        return random_starts(values.copy(), count, "euclidean", 1, seed)[0].labels
+        return random_starts(values, count, "euclidean", 1, seed)[0].labels
     stretches = values[: len(values) // stretch * stretch].reshape(-1, stretch, values.shape[1])
     rows, columns = np.triu_indices(values.shape[1])
     products = np.ascontiguousarray((stretches.mT @ stretches)[:, rows, columns])

@@ -33,10 +33,9 @@ def state_windows(scan: ScanSeries, own: StatesSettings) -> tuple[int, Ints, flo
 
 
 def centred_windows(scan: ScanSeries, own: StatesSettings) -> Floats:
-    """The scan's windows × edges as the ICA takes them, in single precision."""
+    """The scan's windows × edges as the ICA takes them: padded, and in single precision."""
     window, starts, taper = state_windows(scan, own)
-    part = dynamic_part(scan.values, window, starts, np.float32, taper)
-    return part.rows[:, : part.edges]
+    return dynamic_part(scan.values, window, starts, np.float32, taper).rows
 
 
 def transform(scan: ScanSeries, model: Model, settings: Settings) -> Courses:

@@ -12,9 +12,10 @@ from scipy.linalg import eigh
 from scipy.linalg.blas import ssyrk
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows
+from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, padded
 
-#: Gives each scan's windows × edges in single precision, in the same order on every call.
+#: Gives each scan's windows × edges in single precision, in the same order on every call. Rows
+#: may be ``padded``.
 Stream = Callable[[], Iterable[Floats]]
 
 #: Up to here (71 regions), one pass that sums edges × edges is both exact and fastest.
@@ -61,10 +62,12 @@ class Search:
         if self.is_exact:
             covariance = _covariance(scans, self.basis.shape[1])
             return covariance[np.tril_indices_from(covariance)], float(covariance.trace())
-        block, image = self.block.astype(np.float32, order="C"), np.zeros(self.block.shape)
-        total = 0.0
+        edges, total = self.block.shape[1], 0.0
+        block, image = padded(len(self.block), edges, np.float32), np.zeros(self.block.shape)
+        block[:, :edges] = self.block
         for windows in scans:
-            image += combine_rows(dot_rows(block, windows), windows)
+            along = dot_rows(block[:, : windows.shape[1]], windows)
+            image += combine_rows(along, windows)[:, :edges]
             if not self.passes:
                 total += float(np.vecdot(windows, windows).sum(dtype=np.float64))
         return image, total
@@ -113,7 +116,7 @@ def _covariance(scans: Iterable[Floats], edges: int) -> Floats:
     """The lower triangle of the unscaled covariance."""
     covariance, recent = np.zeros((edges, edges)), np.zeros((edges, edges), np.float32, order="F")
     for done, windows in enumerate(scans, 1):
-        recent = ssyrk(1.0, windows.T, beta=1.0, c=recent, overwrite_c=True)
+        recent = ssyrk(1.0, windows[:, :edges].T, beta=1.0, c=recent, overwrite_c=True)
         if done % SCANS_IN_SINGLE_PRECISION == 0:
             covariance += recent.T
             recent[:] = 0

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
 
 from dynconn.core.contract import CourseStream, Model
 from dynconn.core.scans.loading import read_selection
@@ -28,6 +27,7 @@ from dynconn.methods.states.meta_states import meta_state_measures, quartile_cut
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.methods.states.stored import MODEL_FIELDS, write_template
 from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.clustering.kmeans import random_starts
 from dynconn.numerics.connectivity.domains import state_domain_pairs
 
 DISTANCE_BINS = 40
@@ -158,6 +158,6 @@ def template_table(fit: pd.DataFrame, quality: Mapping[str, list[float]]) -> pd.
 def cluster_histograms(histograms: Floats, clusters: int, seed: int) -> Ints:
     """Each scan's k-means cluster, numbered from 1 by rising mean density."""
     clusters = min(clusters, len(np.unique(histograms, axis=0)))
-    model = KMeans(clusters, n_init=10, random_state=seed).fit(histograms)
-    mean_density = model.cluster_centers_ @ np.arange(histograms.shape[1])
-    return 1 + np.argsort(np.argsort(mean_density))[model.labels_]
+    best = random_starts(np.ascontiguousarray(histograms), clusters, "euclidean", 10, seed)[0]
+    mean_density = best.centroids @ np.arange(histograms.shape[1])
+    return 1 + np.argsort(np.argsort(mean_density))[best.labels]

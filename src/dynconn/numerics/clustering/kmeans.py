@@ -1,9 +1,10 @@
-"""k-means by four distances. The Euclidean one is scikit-learn's, unless rows are few and wide."""
+"""k-means by four distances."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from sklearn.cluster import KMeans, kmeans_plusplus
 
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.clustering.distances import (
@@ -13,11 +14,8 @@ from dynconn.numerics.clustering.distances import (
     nearest,
     standardised,
 )
-from dynconn.numerics.clustering.products import runs_of_products
-
-MAX_ITERATIONS = 300
-#: From this many columns on, Elkan's bounds save more distances than they cost to keep.
-WIDE = 500
+from dynconn.numerics.clustering.euclidean import lloyd, spread_out_rows, squared_distances
+from dynconn.numerics.clustering.products import MAX_ITERATIONS
 
 
 @dataclass(frozen=True)
@@ -40,40 +38,28 @@ def random_starts(
     if distance == "correlation":
         runs = random_starts(standardised(rows), count, "cosine", starts, seed)
         return [_at_scale_of(rows, run) for run in runs]
-    if distance == "euclidean" and rows.shape[1] > max(len(rows), WIDE):
-        found = _euclidean_by_products(rows, count, starts, seed)
-    elif distance == "euclidean":
-        found = [_euclidean(rows, KMeans(count, random_state=random)) for _ in range(starts)]
-    else:
-        firsts = (kmeans_plusplus(rows, count, random_state=random)[0] for _ in range(starts))
-        found = [refine(rows, centroids, distance) for centroids in firsts]
+    firsts = (spread_out_rows(rows, count, random) for _ in range(starts))
+    found = list(map(_refiner(rows, distance), firsts))
     return sorted(found, key=lambda clusters: clusters.cost)
 
 
 def refine(rows: Floats, centroids: Floats, distance: Distance) -> Clusters:
     """Lloyd's iteration from these centroids, until no row changes its cluster."""
-    if distance == "euclidean":
-        return _euclidean(rows, KMeans(len(centroids), init=centroids))
     if distance == "correlation":
         return _at_scale_of(rows, _directions(standardised(rows), standardised(centroids)))
-    return _medians(rows, centroids) if distance == "cityblock" else _directions(rows, centroids)
+    return _refiner(rows, distance)(centroids)
 
 
-def _euclidean(rows: Floats, model: KMeans) -> Clusters:
-    algorithm = "elkan" if rows.shape[1] >= WIDE else "lloyd"
-    # The rows can fill hundreds of MB, so they are centred in place instead of copied.
-    model.set_params(n_init=1, max_iter=MAX_ITERATIONS, algorithm=algorithm, copy_x=False).fit(rows)
-    return Clusters(model.cluster_centers_, model.labels_, model.inertia_)
+def _refiner(rows: Floats, distance: Distance) -> Callable[[Floats], Clusters]:
+    if distance != "euclidean":
+        return partial(_medians if distance == "cityblock" else _directions, rows)
+    variance = squared_distances(rows, rows.mean(axis=0, keepdims=True)).sum() / rows.size
 
+    def means(centroids: Floats) -> Clusters:
+        moved = centroids.astype(rows.dtype, order="C")
+        return Clusters(moved, *lloyd(rows, moved, variance))
 
-def _euclidean_by_products(rows: Floats, count: int, starts: int, seed: int) -> list[Clusters]:
-    """The same starts from rows × rows, which is read far faster than a wider rows × columns."""
-    mean, found = rows.mean(axis=0), []
-    rows -= mean
-    for labels, cost in runs_of_products(rows @ rows.T, count, starts, seed):
-        found.append(Clusters(mean + _cluster_means(rows, labels, count), labels, cost))
-    rows += mean
-    return found
+    return means
 
 
 def _at_scale_of(rows: Floats, clusters: Clusters) -> Clusters:

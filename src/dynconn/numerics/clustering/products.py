@@ -4,6 +4,8 @@ It draws the same random numbers and takes the same steps as scikit-learn's ``KM
 k-means++ (Arthur and Vassilvitskii 2007), then Lloyd's iteration.
 """
 
+from functools import cache
+
 import numpy as np
 
 from dynconn.numerics.arrays import Floats, Ints
@@ -16,21 +18,20 @@ SETTLED = 1e-4
 
 def kmeans_of_products(products: Floats, clusters: int, restarts: int, seed: int) -> Ints:
     """Each point's cluster in the tightest of the restarts; ``products`` is points × points."""
-    runs = runs_of_products(products, clusters, restarts, seed)
-    return min(runs, key=lambda run: np.float32(run[1]))[0]
-
-
-def runs_of_products(
-    products: Floats, clusters: int, restarts: int, seed: int
-) -> list[tuple[Ints, float]]:
-    """For each restart, the points' clusters and their sum of squared distances."""
     lengths, trials = products.diagonal().astype(np.float64), 2 + int(np.log(clusters))
     variance = (lengths.mean() - products.mean(dtype=np.float64)) / len(products)
-    draws = np.random.RandomState(seed).random_sample((restarts, 1 + (clusters - 1) * trials))
-    return [
+    draws = _uniforms(seed, restarts, 1 + (clusters - 1) * trials)
+    runs = [
         _lloyd(products, lengths, _seeds(products, lengths, uniforms, trials), SETTLED * variance)
         for uniforms in draws
     ]
+    labels: Ints = min(runs, key=lambda run: np.float32(run[1]))[0]
+    return labels
+
+
+@cache
+def _uniforms(seed: int, *shape: int) -> Floats:
+    return np.random.RandomState(seed).random_sample(shape)
 
 
 @kernel
@@ -78,7 +79,7 @@ def _lloyd(products: Floats, lengths: Floats, seeds: Ints, settled: float) -> tu
     labels, members = np.empty(points, np.intp), np.full(points, -1, np.intp)
     for _ in range(MAX_ITERATIONS):
         sizes = _assign(dots, norms, lengths, labels, distances)
-        _refill_empty(sizes, labels, distances)
+        refill_empty(sizes, labels, distances)
         for i in range(points):
             old, new = members[i], labels[i]
             if old != new:
@@ -118,7 +119,7 @@ def _assign(dots: Floats, norms: Floats, lengths: Floats, labels: Ints, distance
 
 
 @kernel
-def _refill_empty(sizes: Ints, labels: Ints, distances: Floats) -> None:
+def refill_empty(sizes: Ints, labels: Ints, distances: Floats) -> None:
     """An empty cluster takes the point that is farthest from its centre."""
     for c in range(len(sizes)):
         if not sizes[c]:

@@ -13,7 +13,9 @@ from scipy.linalg import polar
 from scipy.optimize import linear_sum_assignment
 
 from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.compiled import summing_kernel
 from dynconn.numerics.compiled.matrices import combine_rows, dot_rows
+from dynconn.numerics.ica.contrast import FACTORS_AT_ONCE
 
 MAX_ITERATIONS = 1000
 REMEMBERED_STEPS = 7
@@ -107,10 +109,9 @@ def _evaluate(unmixing: Floats, blocks: list[Floats]) -> _Estimate:
     for block in blocks:
         sources = combine_rows(unmixing, block)
         score = np.tanh(sources)
-        # log cosh(s) is |s| − log(1 + |tanh(s)|).
-        loss += (np.abs(sources) - np.log(1 + np.abs(score))).sum(dtype=float)
         gradient += dot_rows(score, sources)
-        curvature += dot_rows(1 - score * score, sources * sources)
+        loss += _square_in_place(sources.ravel(), score.ravel())
+        curvature += dot_rows(score, sources)
     samples = sum(block.shape[1] for block in blocks)
     return _Estimate(
         unmixing,
@@ -118,6 +119,20 @@ def _evaluate(unmixing: Floats, blocks: list[Floats]) -> _Estimate:
         gradient / samples - np.eye(len(unmixing)),
         curvature / samples,
     )
+
+
+@summing_kernel
+def _square_in_place(sources: Floats, score: Floats) -> float:
+    """Turn s into s², and tanh(s) into its derivative. Returns the sum of log cosh(s)."""
+    total = 0.0
+    for first in range(0, len(score), FACTORS_AT_ONCE):
+        product = 1.0
+        for i in range(np.uintp(first), np.uintp(min(first + FACTORS_AT_ONCE, len(score)))):
+            # log cosh(s) is |s| − log(1 + |tanh(s)|).
+            total, product = total + abs(sources[i]), product * (1.0 + abs(score[i]))
+            sources[i], score[i] = sources[i] * sources[i], 1 - score[i] * score[i]
+        total -= np.log(product)
+    return total
 
 
 def _descend(

@@ -80,7 +80,7 @@ ANALYSIS = Analysis(
             name="compute_event_baselines",
             about="Find each scan's k-means changes, and its scores on shuffled edges.",
             run=compute_baselines,
-            reads=(*SCANS, "work/thermodynamics/surrogates/{batch}.zip"),
+            reads=SCANS,
             writes=(BASELINES,),
             memory=_baselines_mb,
             minutes=lambda size: (
@@ -91,7 +91,11 @@ ANALYSIS = Analysis(
             name="score_events",
             about="Score how well each measure finds the events.",
             run=score_events,
-            reads=(courses_of("thermodynamics"), BASELINES),
+            reads=(
+                courses_of("thermodynamics"),
+                "work/thermodynamics/surrogates/{batch}.zip",
+                BASELINES,
+            ),
             writes=(SCORED,),
         ),
         Step(

@@ -1,5 +1,7 @@
 """The baselines of each scan's event scores: k-means, and two kinds of surrogate."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dynconn.core.contract import Courses
@@ -16,27 +18,24 @@ from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 def compute_baselines(job: Job) -> None:
     graphs, events = job.settings.of(ThermodynamicsSettings), job.settings.of(EventsSettings)
-    seed = job.settings.seed
-    draws = range(events.surrogate_draws)
-    measured = job.results.batches("thermodynamics/surrogates")
+    seed, draws = job.settings.seed, range(events.surrogate_draws)
 
     def baselines(scan: ScanSeries) -> Fields:
         surrogates = [scan.surrogate(seed, draw) for draw in draws]
-        # The first of these surrogates were measured already, for the check of findings.
-        phase = list(next(measured)[1]["phase"].values())[: len(draws)]
-        phase += [transform(each, {}, job.settings) for each in surrogates[len(phase) :]]
         clusters = [
             cluster_windows(version, graphs.window, graphs.step, events.clusters, seed)
             for version in (scan, *surrogates)
         ]
-        scrambled = [vars(measure_scrambled(scan, graphs, seed, draw)) for draw in draws]
-        own, *others = np.array(clusters, np.min_scalar_type(events.clusters))
-        named = {"clusters": own, "phase_clusters": others}
-        return {"phase": _stacked(phase), "baselines": _stacked(scrambled) | named}
+        # The first of these surrogates are measured anyway, for the check of findings.
+        further = surrogates[job.settings.statistics.surrogate_draws :]
+        return {
+            "clusters": np.array(clusters, np.uint8),
+            "phase": _by_draw(transform(each, {}, job.settings) for each in further),
+            "scrambled": _by_draw(vars(measure_scrambled(scan, graphs, seed, n)) for n in draws),
+        }
 
     job.analyse_scans("events/baselines", baselines)
 
 
-def _stacked(draws: list[Courses]) -> Fields:
-    """Each curve as draws × windows."""
-    return {name: np.array([draw[name] for draw in draws]) for name in CURVES}
+def _by_draw(draws: Iterable[Courses]) -> Fields:
+    return {str(n): {name: draw[name] for name in CURVES} for n, draw in enumerate(draws)}

@@ -6,6 +6,7 @@ from scipy.linalg import helmert
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.methods.thermodynamics.events import spares_edges
 from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.clustering.kmeans import random_starts
 from dynconn.numerics.clustering.products import kmeans_of_products
 from dynconn.numerics.connectivity.correlation import correlate_windows
 from dynconn.numerics.connectivity.kernels import unit_frames
@@ -25,10 +26,7 @@ def cluster_windows(scan: ScanSeries, window: int, step: int, clusters: int, see
     edges -= edges.mean(axis=0)
     if edges.shape[1] > len(edges):
         return kmeans_of_products(edges @ edges.T, clusters, RESTARTS, seed)
-    # Imported here, because it takes longer than most jobs and few scans have so many windows.
-    from sklearn.cluster import KMeans
-
-    return KMeans(clusters, n_init=RESTARTS, random_state=seed).fit_predict(edges)
+    return random_starts(edges, clusters, "euclidean", RESTARTS, seed)[0].labels
 
 
 def products_from_frames(series: Floats, window: int, starts: Ints) -> Floats:
@@ -42,7 +40,7 @@ def products_from_frames(series: Floats, window: int, starts: Ints) -> Floats:
     fewer, rank = helmert(window), window - 1
     frames = np.empty((len(starts), rank, regions), np.float32)
     for rows, start in zip(frames, starts, strict=True):
-        unit = unit_frames(series, present, start, window)[:window]
+        unit = unit_frames(series, present, start, window)
         rows[:] = fewer[:, : len(unit)] @ unit
     varies = np.asarray(frames.any(axis=1), np.float32)
     products = varies @ varies.T

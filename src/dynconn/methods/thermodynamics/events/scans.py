@@ -1,13 +1,13 @@
 """One scan's events, and how well each score finds them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from dynconn.methods.thermodynamics import CURVES
+from dynconn.core.contract import Courses
 from dynconn.methods.thermodynamics.events.scoring import (
-    METRICS,
     SCORES,
     Timeline,
     evaluate_scores,
@@ -16,76 +16,73 @@ from dynconn.methods.thermodynamics.events.scoring import (
     main_quantile,
 )
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
+from dynconn.numerics.arrays import Bools, Floats
 from dynconn.numerics.detection import auroc
 
-Row = dict[str, Any]
-Curves = Mapping[str, Any]
+SERIES = ("observed", "edge_count", "phase")
+#: Low SSIM marks the events, and each score its spikes.
+MARKERS = ("ssim", *SCORES)
+LAG_RULES, COMPARED = ("widen", "pool", "events_only"), ("temperature", "entropy", "random")
 
 
 class ScanEvents:
-    """``phase`` and ``baselines``, the edge-count surrogate, hold draws × windows."""
-
     def __init__(
         self,
-        observed: Curves,
-        phase: Curves,
-        baselines: Curves,
+        observed: Courses,
+        baselines: Mapping[str, Any],
         step: int,
         settings: EventsSettings,
         rng: np.random.Generator,
     ) -> None:
-        self.observed, self.phase, self.baselines = observed, phase, baselines
-        self.settings, self.timeline = settings, Timeline(observed["window"], step)
-        self.scores = self.timeline.scores(observed, baselines["clusters"])
-        self.rng = rng
+        self.ssim, self.baselines, self.settings, self.rng = (
+            observed["ssim"],
+            baselines,
+            settings,
+            rng,
+        )
+        self.timeline = Timeline(observed["window"], step)
+        self.scores = self.timeline.scores(observed, baselines["clusters"][0])
 
-    def score_rows(self) -> Iterator[Row]:
-        real = self.observed["ssim"]
-        draws = range(len(self.phase["ssim"]))
-        versions = {
-            "observed": [(self.scores, real)],
-            "edge_count": [(self.timeline.scores(_draw(self.baselines, d)), real) for d in draws],
-            "phase": [
-                (
-                    self.timeline.scores(_draw(self.phase, d), self.baselines["phase_clusters"][d]),
-                    self.phase["ssim"][d],
-                )
-                for d in draws
-            ],
-        }
+    def metrics(self, phase: Sequence[Courses]) -> Floats:
+        """``SERIES`` × quantiles × scores × metrics, as means over each surrogate's draws."""
+        timeline, clusters = self.timeline, self.baselines["clusters"][1:]
         # Random graphs have no correlations to cluster.
-        unscored = dict.fromkeys(SCORES, np.full(len(real), np.nan))
-        for series, drawn in versions.items():
-            evaluated = [
-                evaluate_scores(self.timeline, unscored | scores, ssim, self.settings, self.rng)
-                for scores, ssim in drawn
+        unscored = {"kmeans": np.full(len(self.ssim), np.nan)}
+        versions = (
+            [(self.scores, self.ssim)],
+            [
+                (timeline.scores(draw) | unscored, self.ssim)
+                for draw in self.baselines["scrambled"].values()
+            ],
+            [
+                (timeline.scores(draw, own), draw["ssim"])
+                for draw, own in zip(phase, clusters, strict=False)
+            ],
+        )
+        evaluate = partial(evaluate_scores, timeline, settings=self.settings, rng=self.rng)
+        return np.array([np.mean([evaluate(*draw) for draw in draws], 0) for draws in versions])
+
+    def marks(self) -> Bools:
+        """Quantiles × ``MARKERS`` × windows."""
+        return np.array(
+            [
+                [find_events(self.ssim, quantile)]
+                + [find_spikes(name, score, quantile) for name, score in self.scores.items()]
+                for quantile in self.settings.quantiles
             ]
-            for rows in zip(*evaluated, strict=True):
-                means = {
-                    k: sum(row[k] for row in rows) / len(rows) for k in (*METRICS, "chance_ap")
-                }
-                yield {"series": series} | rows[0] | means
+        )
 
-    def time_rows(self) -> Iterator[Row]:
-        for quantile in self.settings.quantiles:
-            marks = {"ssim": find_events(self.observed["ssim"], quantile)}
-            marks |= {name: find_spikes(name, s, quantile) for name, s in self.scores.items()}
-            for name, marked in marks.items():
-                kind = "event" if name == "ssim" else "spike"
-                for window in self.timeline.starts[marked]:
-                    yield {"quantile": quantile, "kind": kind, "score": name, "window": window}
-
-    def lag_rule_rows(self) -> Iterator[Row]:
-        """AUROC under each way of allowing for lag, beside that of a random score."""
-        events = find_events(self.observed["ssim"], main_quantile(self.settings))
+    def lag_rules(self) -> Floats:
+        """``LAG_RULES`` × ``COMPARED``: AUROC under each way of allowing for lag."""
+        events, lag = find_events(self.ssim, main_quantile(self.settings)), self.settings.lag
         noise = self.rng.random(len(events)) + 0 * self.scores["temperature"]
-        compared = {name: self.scores[name] for name in ("temperature", "entropy")}
-        for rule in ("widen", "pool", "events_only"):
-            yield {"rule": rule} | {
-                name: auroc(*self.timeline.apply_lag(score, events, self.settings.lag, rule))
-                for name, score in (compared | {"random": noise}).items()
-            }
-
-
-def _draw(curves: Curves, draw: int) -> Curves:
-    return {name: curves[name][draw] for name in CURVES}
+        scores = self.scores | {"random": noise}
+        return np.array(
+            [
+                [
+                    auroc(*self.timeline.apply_lag(scores[name], events, lag, rule))
+                    for name in COMPARED
+                ]
+                for rule in LAG_RULES
+            ]
+        )

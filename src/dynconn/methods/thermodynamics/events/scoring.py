@@ -1,18 +1,24 @@
 """Events are windows of low SSIM; a score is judged by how well it finds them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
-from dynconn.numerics import detection
 from dynconn.numerics.arrays import Bools, Floats, Ints
+from dynconn.numerics.compiled import kernel
 from dynconn.numerics.connectivity.windows import changes, follows_previous
+from dynconn.numerics.detection import (
+    ranking_metrics,
+    shuffle_p_value,
+    sorted_quantile,
+    spike_metrics,
+)
 
 SCORES = ("temperature", "entropy", "energy", "kmeans")
-METRICS = ("auroc", "ap", "mcc", "p")
+METRICS = ("auroc", "ap", "mcc", "p", "chance_ap")
 
 
 @dataclass(frozen=True)
@@ -36,9 +42,9 @@ class Timeline:
         if not lag:
             return values
         places = self.starts // self.step
-        padded = np.full(places[-1] + 1 + 2 * lag, np.nan)
-        padded[places + lag] = values
-        return np.fmax.reduce(padded[places + np.arange(2 * lag + 1)[:, None]])
+        padded = np.full((*values.shape[:-1], places[-1] + 1 + 2 * lag), np.nan)
+        padded[..., places + lag] = values
+        return np.fmax.reduce(padded.take(places + np.arange(2 * lag + 1)[:, None], -1), -2)
 
     def apply_lag(self, score: Floats, events: Bools, lag: int, rule: str) -> tuple[Floats, Bools]:
         """The score and the labels that a lag rule compares, on the scored windows."""
@@ -60,13 +66,7 @@ def find_spikes(name: str, score: Floats, quantile: float) -> Bools:
 
 
 def _quantile(values: Floats, quantile: float) -> float:
-    """``numpy.nanquantile``, whose preparations take longer than judging a score."""
-    known = np.sort(values[np.isfinite(values)])
-    if not known.size:
-        return np.nan
-    below, part = divmod((len(known) - 1) * quantile, 1)
-    low, high = known[int(below)], known[min(int(below) + 1, len(known) - 1)]
-    return float(low + (high - low) * part if part < 0.5 else high - (high - low) * (1 - part))
+    return float(sorted_quantile(np.sort(values[np.isfinite(values)]), float(quantile)))
 
 
 def evaluate_scores(
@@ -75,30 +75,43 @@ def evaluate_scores(
     ssim: Floats,
     settings: EventsSettings,
     rng: np.random.Generator,
-) -> Iterator[dict[str, Any]]:
-    """One row for each score and quantile."""
-    for quantile in settings.quantiles:
-        events = find_events(ssim, quantile)
-        lag = settings.lag
-        if settings.rule == "widen":
-            events, lag = timeline.nearby_maximum(events.astype(float), lag) > 0, 0
-        for name, raw in scores.items():
-            score, labels = timeline.apply_lag(raw, events, lag, settings.rule)
-            row = {"score": name, "quantile": quantile}
-            positives = np.count_nonzero(labels)
-            if positives in (0, len(labels)):
-                yield row | dict.fromkeys((*METRICS, "chance_ap"), np.nan)
-                continue
-            spikes = find_spikes(name, score, quantile)
-            yield row | {
-                "auroc": detection.auroc(score, labels),
-                "ap": detection.average_precision(score, labels),
-                "mcc": detection.mcc(spikes, labels),
-                "p": detection.shuffle_p_value(spikes, labels, settings.shuffles, rng)
-                if settings.shuffles
-                else detection.shift_p_value(spikes, labels),
-                "chance_ap": positives / len(labels),
-            }
+) -> Floats:
+    """Quantiles × scores × ``METRICS``; NaN where the scored windows' labels are all alike."""
+    labels = np.array([find_events(ssim, quantile) for quantile in settings.quantiles])
+    lagged = np.array(list(scores.values()))
+    if settings.rule == "widen":
+        labels = timeline.nearby_maximum(labels.astype(float), settings.lag) > 0
+    else:
+        lagged = timeline.nearby_maximum(lagged, settings.lag) + 0 * lagged
+    is_marked = np.array([name == "kmeans" for name in scores])
+    found: Floats = np.full((len(labels), len(lagged), len(METRICS)), np.nan)
+    _evaluate(lagged, np.argsort(lagged), is_marked, labels, np.array(settings.quantiles), found)
+    for at, of in np.argwhere(np.isfinite(found[..., 0])) if settings.shuffles else ():
+        scored = np.isfinite(lagged[of])
+        spikes = find_spikes(list(scores)[of], lagged[of, scored], settings.quantiles[at])
+        p = shuffle_p_value(spikes, labels[at, scored], settings.shuffles or 0, rng)
+        found[at, of, METRICS.index("p")] = p
+    return found
+
+
+@kernel
+def _evaluate(
+    scores: Floats, orders: Ints, is_marked: Bools, labels: Bools, quantiles: Floats, found: Floats
+) -> None:
+    """``orders`` sort the scores, with NaN last. A marked score is a spike wherever it is not 0."""
+    for of, score in enumerate(scores):
+        scored = np.flatnonzero(np.isfinite(score))
+        order = orders[of, : len(scored)]
+        ascending = score[order]
+        for at, quantile in enumerate(quantiles):
+            own = labels[at][scored]
+            positives = np.count_nonzero(own)
+            if 0 < positives < len(own):
+                least = 0.0 if is_marked[of] else sorted_quantile(ascending, 1 - quantile)
+                row = found[at, of]
+                row[0], row[1] = ranking_metrics(ascending, labels[at][order])
+                row[2], row[3] = spike_metrics(score[scored] > least, own)
+                row[4] = positives / len(own)
 
 
 def main_quantile(settings: EventsSettings) -> float:

@@ -1,6 +1,6 @@
 """The scans' event scores, summed up for the cohort."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,17 +8,22 @@ from scipy import stats
 
 from dynconn.core.job import Job
 from dynconn.core.scans.roster import EVERYONE, group_labels
-from dynconn.core.storage.batches import Fields, as_columns
-from dynconn.core.storage.tables import stack_scans
-from dynconn.methods.steps import courses_of
-from dynconn.methods.thermodynamics.events.scans import ScanEvents
+from dynconn.core.storage.batches import Fields
+from dynconn.core.storage.tables import stack_in_runs
+from dynconn.methods.surrogates import surrogates_of
+from dynconn.methods.thermodynamics.events.scans import (
+    COMPARED,
+    LAG_RULES,
+    MARKERS,
+    SERIES,
+    ScanEvents,
+)
+from dynconn.methods.thermodynamics.events.scoring import METRICS, SCORES
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
+from dynconn.numerics.arrays import Floats
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics.regression import fdr
-
-PARTS = ("scores", "times", "lag_rules")
-SURROGATES = ("edge_count", "phase")
 
 
 def score_events(job: Job) -> None:
@@ -26,31 +31,49 @@ def score_events(job: Job) -> None:
     step, own = job.settings.of(ThermodynamicsSettings).step, job.settings.of(EventsSettings)
 
     def scored() -> Iterator[tuple[str, Fields]]:
-        both = courses_of(results, "thermodynamics"), results.batches("events/baselines")
-        for (name, curves), (_, other) in job.progress(zip(*both, strict=True)):
-            rng = random_stream(seed, "events", name)
-            scan = ScanEvents(curves, other["phase"], other["baselines"], step, own, rng)
-            rows = scan.score_rows(), scan.time_rows(), scan.lag_rule_rows()
-            yield name, dict(zip(PARTS, map(as_columns, rows), strict=True))
+        both = surrogates_of(results, "thermodynamics"), results.batches("events/baselines")
+        for (name, curves, phase), (_, baselines) in job.progress(zip(*both, strict=True)):
+            scan = ScanEvents(curves, baselines, step, own, random_stream(seed, "events", name))
+            metrics = scan.metrics([*phase, *baselines["phase"].values()])
+            *places, windows = np.nonzero(scan.marks())
+            marks = np.array([*places, curves["window"][windows]])
+            marks = marks.astype(np.min_scalar_type(marks.max(initial=0)))
+            yield name, {"metrics": metrics, "marks": marks, "lag_rules": scan.lag_rules()}
 
     results.write_batch("events/scores", job.batch, scored())
 
 
 def gather_events(job: Job) -> None:
-    results, roster = job.results, job.roster
-    found = results.by_scan("events/scores")
-    scores, times, lag_rules = (
-        stack_scans({name: scan[part] for name, scan in found.items() if scan[part]})
-        for part in PARTS
-    )
-    times = times.reindex(columns=["scan", "quantile", "kind", "score", "window"])
-    times["seconds"] = times["window"] * times["scan"].map(roster["tr"])
-    medians = lag_rules.drop(columns="scan").groupby("rule", sort=False).median().reset_index()
+    results, roster, found = job.results, job.roster, job.results.by_scan("events/scores")
+    quantiles = job.settings.of(EventsSettings).quantiles
+    keys = {"scan": list(found), "series": SERIES, "quantile": quantiles, "score": SCORES}
+    metrics = np.reshape([scan["metrics"] for scan in found.values()], (-1, len(METRICS)))
+    rows = pd.MultiIndex.from_product(list(keys.values()), names=list(keys)).swaplevel()
+    scores = pd.DataFrame(metrics, rows, METRICS).reset_index()
+    lag_rules = pd.DataFrame(
+        np.concatenate([scan["lag_rules"] for scan in found.values()]), columns=COMPARED
+    ).assign(rule=LAG_RULES * len(found))
     results.write_table("events/scores", scores)
-    results.write_table("events/times", times)
+    results.write_table("events/times", _times(found, np.array(quantiles), roster["tr"]))
     results.write_table("events/summary", summarise_by_site(scores, roster))
     results.write_table("events/surrogate_tests", compare_with_surrogates(scores, roster))
-    results.write_table("events/lag_rules", medians)
+    results.write_table(
+        "events/lag_rules", lag_rules.groupby("rule", sort=False).median().reset_index()
+    )
+
+
+def _times(found: Mapping[str, Fields], quantiles: Floats, tr: pd.Series) -> Iterator[pd.DataFrame]:
+    columns = "quantile", "score", "window"
+    marks = {name: dict(zip(columns, scan["marks"], strict=True)) for name, scan in found.items()}
+    for rows in stack_in_runs(marks):
+        rows.insert(
+            2, "kind", pd.Categorical.from_codes(np.sign(rows["score"]), ["event", "spike"])
+        )
+        yield rows.assign(
+            quantile=quantiles[rows["quantile"]],
+            score=pd.Categorical.from_codes(rows["score"], list(MARKERS)),
+            seconds=rows["window"] * rows["scan"].map(tr),
+        )
 
 
 def with_groups(table: pd.DataFrame, roster: pd.DataFrame) -> pd.DataFrame:
@@ -94,7 +117,7 @@ def compare_with_surrogates(scores: pd.DataFrame, roster: pd.DataFrame) -> pd.Da
     means = by_subject.groupby(keys, sort=False)[["auroc", "ap", "mcc"]].mean().unstack("series")
     rows = []
     for (score, quantile), cell in means.groupby(level=["score", "quantile"], sort=False):
-        for surrogate in SURROGATES:
+        for surrogate in SERIES[1:]:
             for metric in ("auroc", "ap", "mcc"):
                 pairs = cell[metric][["observed", surrogate]].dropna()
                 gaps = pairs["observed"] - pairs[surrogate]

@@ -11,7 +11,7 @@ from dynconn.core.storage.batches import Fields, as_columns
 from dynconn.methods.thermodynamics import FEWEST_WINDOWS
 from dynconn.methods.thermodynamics.courses import scan_graphs
 from dynconn.methods.thermodynamics.entropy import entropy_of, full_spectra
-from dynconn.methods.thermodynamics.events.scoring import Timeline, evaluate_scores
+from dynconn.methods.thermodynamics.events.scoring import METRICS, Timeline, evaluate_scores
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.measures import GraphMeasures, temperature_of
 from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySettings
@@ -67,7 +67,7 @@ def sweep_scan(scan: ScanSeries, settings: Settings) -> tuple[list[Row], list[Ro
     rng = random_stream(settings.seed, "sensitivity", scan.name)
     scores: list[Row] = []
     alignments: list[Row] = []
-    surrogate = scan.surrogate(settings.seed)
+    surrogate, events = scan.surrogate(settings.seed), settings.of(EventsSettings)
     for graphs in graph_settings(settings):
         if len(scan.starts(graphs.window, graphs.step)) < FEWEST_WINDOWS:
             continue
@@ -76,10 +76,14 @@ def sweep_scan(scan: ScanSeries, settings: Settings) -> tuple[list[Row], list[Ro
         for series, spectra in (("observed", observed), ("phase", phase)):
             for alpha in settings.of(SensitivitySettings).alphas:
                 found = spectra.scores(alpha)
-                rows = evaluate_scores(
-                    spectra.timeline, found, spectra.ssim, settings.of(EventsSettings), rng
-                )
-                scores += [cell | {"alpha": alpha, "series": series} | row for row in rows]
+                metrics = evaluate_scores(spectra.timeline, found, spectra.ssim, events, rng)
+                scores += [
+                    cell
+                    | {"alpha": alpha, "series": series, "score": name, "quantile": quantile}
+                    | dict(zip(METRICS, row, strict=True))
+                    for quantile, rows in zip(events.quantiles, metrics, strict=True)
+                    for name, row in zip(found, rows, strict=True)
+                ]
         alignments += [
             cell | {"alpha": alpha, "entropy": kind, "spearman": observed.alignment(alpha, scaled)}
             for alpha in settings.of(SensitivitySettings).alignment_alphas
