@@ -252,7 +252,7 @@ states:
   template: null
   # Infomax runs, of which the most central is kept.
   restarts: 10
-  # From this many scans, the template's passes over the cohort are shared among 32 jobs.
+  # From this many scans, the template's passes over the cohort are shared among many jobs.
   parallel_from_scans: 10000
   # Two states converge within this distance. Default: the template's, or the 25th percentile.
   epsilon: null

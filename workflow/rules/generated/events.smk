@@ -5,10 +5,7 @@ rule compute_event_baselines:
     """Find each scan's k-means changes, and its scores on shuffled edges."""
     input:
         reads(
-            "work/cohort/selection.json",
-            "work/series/{batch}.zip",
-            "work/thermodynamics/surrogates/{batch}.zip",
-            step="compute_event_baselines",
+            "work/cohort/selection.json", "work/series/{batch}.zip", step="compute_event_baselines"
         ),
     output:
         writes("work/events/baselines/{batch}.zip", step="compute_event_baselines"),
@@ -27,6 +24,7 @@ rule score_events:
     input:
         reads(
             "work/thermodynamics/courses/{batch}.zip",
+            "work/thermodynamics/surrogates/{batch}.zip",
             "work/events/baselines/{batch}.zip",
             step="score_events",
         ),

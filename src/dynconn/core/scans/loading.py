@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -18,11 +17,9 @@ from dynconn.core.storage.results import Results
 from dynconn.core.storage.series import unpack_series
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.connectivity.correlation import correlate_windows
+from dynconn.numerics.connectivity.surrogates import PhaseRandomiser
 from dynconn.numerics.connectivity.windows import present_frames, usable_starts
 from dynconn.numerics.seeding import random_stream
-
-if TYPE_CHECKING:
-    from dynconn.numerics.connectivity.surrogates import PhaseRandomiser
 
 
 @dataclass(frozen=True)
@@ -58,10 +55,7 @@ class ScanSeries:
         return replace(self, values=self._randomiser.draw(rng), precision=np.float32)
 
     @cached_property
-    def _randomiser(self) -> "PhaseRandomiser":
-        # Imported on use: SciPy's FFT is slow to load, and most jobs draw no surrogate.
-        from dynconn.numerics.connectivity.surrogates import PhaseRandomiser
-
+    def _randomiser(self) -> PhaseRandomiser:
         return PhaseRandomiser(self.values)
 
     def static_connectivity(self) -> Floats:

@@ -1,10 +1,17 @@
 """The names of files: for a user's identifier, for a table, and for a sidecar."""
 
+import hashlib
 import re
 from urllib.parse import quote
 
 UNSAFE = re.compile(r"^\.|[^\w .+-]")
 DESCRIBED = re.compile(r"\.(tsv|tsv\.gz|npy)$")
+HASH_BITS = 64
+
+
+def hash_of(scan: str) -> int:
+    """A cohort's scans are stored and streamed in the order of these numbers."""
+    return int.from_bytes(hashlib.sha256(scan.encode()).digest()[: HASH_BITS // 8])
 
 
 def file_stem(identifier: str) -> str:

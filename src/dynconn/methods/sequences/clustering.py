@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
-from sklearn.metrics import pairwise_distances, silhouette_score
 
 from dynconn.core.contract import Model, ScanStream
 from dynconn.errors import InputError
@@ -59,9 +57,8 @@ def cluster_sample(sample: Sample, trial_rows: Floats, recipe: Recipe) -> Model:
         best = random_starts(rows[own], count, distance, HALF_STARTS, seed)[0]
         return nearest(compared, best.centroids, distance)
 
-    count, curve = choose_count(
-        recipe.count, refit, sample.subjects, recipe.setting, seed, _silhouette(compared, distance)
-    )
+    apart = _silhouette(compared, distance) if recipe.count == "auto" else None
+    count, curve = choose_count(recipe.count, refit, sample.subjects, recipe.setting, seed, apart)
     if len(rows) < count:
         raise InputError(
             f"The cohort has {len(rows)} windows or frames to cluster, too few for {count} states. "
@@ -85,13 +82,16 @@ def _rows_per_half(width: int) -> int:
 
 
 def _silhouette(rows: Floats, distance: Distance) -> Callable[[Ints], float]:
-    """Scores labels of these rows. The distances are found on first use, and only once."""
+    """Scores labels of these rows."""
+    # Imported here, because it takes longer than most jobs and only `auto` needs it.
+    from sklearn.metrics import pairwise_distances, silhouette_score
+
     used = spread_over(np.arange(len(rows)), SILHOUETTE_ROWS)
-    distances = cache(lambda: pairwise_distances(rows[used], metric=distance))
+    distances = pairwise_distances(rows[used], metric=distance)
 
     def score(labels: Ints) -> float:
         if not 1 < len(np.unique(labels[used])) < len(used):
             return 0.0
-        return silhouette_score(distances(), labels[used], metric="precomputed")
+        return silhouette_score(distances, labels[used], metric="precomputed")
 
     return score

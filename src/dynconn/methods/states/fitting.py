@@ -8,8 +8,9 @@ import numpy as np
 
 from dynconn.core.earlier_model import EarlierModel
 from dynconn.core.job import Job
+from dynconn.core.storage.names import HASH_BITS, hash_of
 from dynconn.methods.states.courses import centred_windows
-from dynconn.methods.states.passes import PARTS, PASSES
+from dynconn.methods.states.passes import PASSES
 from dynconn.methods.states.principal import Search
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.methods.states.stored import MODEL_FIELDS, read_template
@@ -67,7 +68,10 @@ def sum_part(number: int, job: Job) -> None:
     search, sums = _search_before(job, number), []
     if not search.is_settled:
         own = job.settings.of(StatesSettings)
-        scans = job.scans(only=set(list(job.selection.scans)[int(job.batch) :: len(PARTS)]))
+        # Neighbours in the hash share a batch, so a part reads few of the batches.
+        part, count = map(int, job.batch.split("of"))
+        names = {s for s in job.selection.scans if hash_of(s) * count >> HASH_BITS == part - 1}
+        scans = job.scans(only=names)
         image, total = search.sum_over(centred_windows(scan, own) for scan in scans)
         sums = [("sum", {"image": image.astype(np.float32), "total": total})]
     job.results.write_batch(f"states/pass_{number}", job.batch, sums)

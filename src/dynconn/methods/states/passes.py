@@ -3,6 +3,7 @@
 Each pass is summed in parts, and one job then adds the parts up and prepares the next pass.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -15,8 +16,14 @@ with deferred_imports():
 
 #: Real cohorts settle in about this many. Any further passes are made by the fit itself.
 PASSES = 6
-#: A part's sum takes a few MB, and its last digits depend on the split, so the number is fixed.
-PARTS = [f"{part:02d}" for part in range(32)]
+#: A part's sum takes a few MB, so the parts are fewer than the batches of scans.
+FEWEST_PARTS, SCANS_IN_PART = 32, 390
+
+
+def parts_of(run: Outline) -> list[str]:
+    """The last digits of the template depend on the split, so only the cohort's size sets it."""
+    count = max(FEWEST_PARTS, 2 ** int(math.log2(run.scan_count / SCANS_IN_PART)))
+    return [f"{part}of{count}" for part in range(1, count + 1)]
 
 
 def search_after(number: int) -> str:
@@ -29,23 +36,23 @@ LAST_SEARCH = search_after(PASSES)
 def pass_steps(memory: Callable[[JobSize], float]) -> Iterator[Step]:
     for number in range(1, PASSES + 1):
         before = (SELECTION, search_after(number - 1)) if number > 1 else (SELECTION,)
-        parts = f"work/states/pass_{number}/{{batch}}.zip"
+        sums = f"work/states/pass_{number}/{{batch}}.zip"
         yield Step(
             name=f"sum_template_pass_{number}",
             about="Make one part of a pass over a large cohort, for the template.",
             run=partial(sum_part, number),
             reads=(*before, "work/series/{batch}.zip"),
-            writes=(parts,),
+            writes=(sums,),
             when=_is_shared,
-            batches=lambda run: PARTS,
+            batches=parts_of,
             memory=memory,
-            minutes=lambda size: 10 + 0.2 * size.input_mb / len(PARTS),
+            minutes=lambda size: 10 + 0.2 * size.input_mb / FEWEST_PARTS,
         )
         yield Step(
             name=f"end_template_pass_{number}",
             about="Add up the parts of that pass, and prepare the next.",
             run=partial(add_parts, number),
-            reads=(*before, parts),
+            reads=(*before, sums),
             writes=(search_after(number),),
             when=_is_shared,
             memory=memory,

@@ -18,7 +18,7 @@ class StatesSettings(WindowSettings):
     restarts: int = Field(10, ge=2)
     """Infomax runs, of which the most central is kept."""
     parallel_from_scans: int = Field(10_000, ge=1)
-    """From this many scans, the template's passes over the cohort are shared among 32 jobs."""
+    """From this many scans, the template's passes over the cohort are shared among many jobs."""
     epsilon: PositiveFloat | None = None
     """Two states converge within this distance. Default: the template's, or the 25th percentile."""
     theta: PositiveFloat | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -86,7 +86,8 @@ def entropy_series(
         in_doubt = (np.isnan(entropy) | is_small | np.roll(is_small, -1)) & ~is_exact
         if not in_doubt.any():
             return entropy
-        spectra = full_spectra(stacked(chosen_graphs(again(), in_doubt)), in_doubt.sum())
+        doubted = int(in_doubt.sum())
+        spectra = full_spectra(stacked(islice(chosen_graphs(again(), in_doubt), doubted)), doubted)
         entropy[in_doubt], is_exact[in_doubt] = entropy_of(spectra[:, :alpha], nodes), True
 
 

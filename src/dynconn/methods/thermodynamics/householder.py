@@ -25,6 +25,7 @@ from dynconn.numerics.compiled.vectors import (
     spread,
     square_root,
     store,
+    where,
 )
 
 #: What the working array holds for each node. The pending reflection subtracts v wᵀ + w vᵀ. The
@@ -41,7 +42,7 @@ def tridiagonalise(stack: Stack, count: int, dtype: DTypeLike) -> Floats:
     """
     nodes, degree = len(stack), degrees(stack)
     rows = -(-nodes // 4) * 4
-    matrix, result = aligned_zeros(_band(rows), 1, dtype), np.zeros((2, nodes, STACKED))
+    matrix, result = aligned_zeros(_band(rows), 1, dtype), np.zeros((2, nodes, STACKED), dtype)
     scale, isolated = np.where(degree > 0, 1 / np.sqrt(degree), 0), (degree == 0).view(np.uint8)
     kind = load(matrix, (0, 0))
     for lane in range(0, min(count, STACKED), lanes_of(matrix)):
@@ -90,7 +91,7 @@ def _reduce(matrix: Floats, work: Floats, result: Floats, lane: int) -> None:
         if not k:
             break
         length = math.copysign(square_root(squared), nearest)
-        weight = is_linked / (squared + nearest * length + (one - is_linked))
+        weight = where(is_linked, one / (squared + nearest * length), zero)
         store(work, (k - 1, U, 0), nearest + length)
         store(work, (k, U, 0), zero)
         for top in range(0, k, 4):

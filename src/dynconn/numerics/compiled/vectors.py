@@ -12,16 +12,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import config, types
-from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
+from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled import kernel
+from dynconn.numerics.compiled import CPU_FEATURES, cgutils, kernel
 
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-HAS_AVX512 = "+avx512f" in _FEATURES
+HAS_AVX512 = "+avx512f" in CPU_FEATURES
 #: The size of a register. Where it is smaller still, the compiler uses two for each vector.
 BYTES = 64 if HAS_AVX512 else 32
 #: Double-precision numbers in a vector.
@@ -201,6 +198,16 @@ _define(operator.gt, lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("
 _define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _define(math.copysign, lambda builder, a, b: _function(builder, "copysign", a, b))
+
+
+@intrinsic
+def where(_: Any, condition: Any, chosen: Any, other: Any) -> Any:
+    """``chosen`` in the lanes where the result of a ``>`` is 1, and ``other`` in the rest."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", given[0], given[0].type(None)), *given[1:])
+
+    return chosen(condition, chosen, other), generate
 
 
 @intrinsic

@@ -1,7 +1,7 @@
 """Stationary noise that shares a scan's spectra and static connectivity."""
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.connectivity.windows import present_frames

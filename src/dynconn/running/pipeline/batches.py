@@ -1,11 +1,11 @@
 """Which scans share a job."""
 
-import hashlib
 import math
 from collections.abc import Iterable
 from typing import Literal
 
-HASH_BITS = 64
+from dynconn.core.storage.names import HASH_BITS, hash_of
+
 #: So that the largest cohorts can use a few hundred cores.
 MOST_IN_BATCH = 250
 
@@ -16,7 +16,7 @@ def assign_batches(names: Iterable[str], per_job: int | Literal["auto"]) -> dict
     A scan keeps its batch when others are added, and the batches, read in turn, give the scans in
     one order whatever their number. Sums over the cohort therefore never depend on the batching.
     """
-    ordered = sorted((_hash(name), name) for name in names)
+    ordered = sorted((hash_of(name), name) for name in names)
     if per_job == 1:
         return {f"{code:016x}": [name] for code, name in ordered}
     # By the square root, a small cohort still fills the cores and a large one is not all start-up.
@@ -27,7 +27,3 @@ def assign_batches(names: Iterable[str], per_job: int | Literal["auto"]) -> dict
     for code, name in ordered:
         batches.setdefault(f"{(code >> (HASH_BITS - bits)) + 1}of{2**bits}", []).append(name)
     return batches
-
-
-def _hash(name: str) -> int:
-    return int.from_bytes(hashlib.sha256(name.encode()).digest()[: HASH_BITS // 8])
