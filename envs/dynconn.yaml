@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python >=3.11,<3.14
   - fonttools >=4.40
+  - fonttools >=4.40
   - jinja2 >=3.1
   - matplotlib-base >=3.11
   - nibabel >=5.3,<5.5

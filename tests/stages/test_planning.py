@@ -16,13 +16,17 @@ from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.model import Settings
 from dynconn.core.settings.repeats import overridden_keys
 from dynconn.core.settings.variants import variants_of
+from dynconn.core.storage.results import MemoryResults
 from dynconn.core.trace import CURRENT_TRACE, Trace
 from dynconn.errors import InputError
 from dynconn.running.pipeline.batches import assign_batches
+from dynconn.running.pipeline.digests import FileDigests
+from dynconn.running.pipeline.execution import JobResults
 from dynconn.running.pipeline.folder import Folder
 from dynconn.running.pipeline.locations import ROOT
+from dynconn.running.pipeline.records import Task
 from dynconn.running.pipeline.safety import lock, plan_run
-from dynconn.running.plan import steps_of
+from dynconn.running.plan import JobId, steps_of
 
 
 def test_every_faulty_setting_is_listed_with_a_remedy():
@@ -118,6 +122,17 @@ def test_one_more_scan_changes_one_batch():
     before, after = assign_batches(names, "auto"), assign_batches([*names, "new"], "auto")
     assert len(before) == 8
     assert sum(before[batch] != after[batch] for batch in after) == 1
+
+
+def test_a_job_opens_and_depends_on_only_the_batches_that_hold_the_scans_it_asks_for():
+    plan, stored = plan_run({"scans_per_job": 4}, []), MemoryResults()
+    for batch, names in plan.batches.items():
+        stored.write_batch("series", batch, [(name, {"value": 1}) for name in names])
+    results = JobResults(Task(plan, JobId("fit_states"), FileDigests()), stored.files, None)
+    batch, (scan, *_) = next(iter(plan.batches.items()))
+    assert [name for name, _ in results.batches("series", {scan})] == [scan]
+    assert list(results.record.inputs) == [f"work/series/{batch}.zip"]
+    assert len(list(results.batches("series"))) == plan.scan_count > len(plan.batches) > 2
 
 
 @pytest.mark.parametrize("way", ["itself", "link to it", "link in its place", "linked folder"])

@@ -54,6 +54,10 @@ class Results(ABC):
         """A part of a JSON file. A job depends on that part, and not on the rest of the file."""
         return part_of(self.metadata(path), key)
 
+    def scans_in(self, path: str) -> Collection[str] | None:
+        """The scans that a batch's file can hold, if that is known without opening it."""
+        return None
+
     def has(self, name: str) -> bool:
         return any(name + suffix in self.paths for suffix in ("", *SUFFIXES))
 
@@ -131,7 +135,9 @@ class Results(ABC):
     ) -> Iterator[tuple[str, Fields]]:
         """Each scan's name and arrays, from all of a stage's batches that are at hand."""
         for path in [path for path in self.paths if path.startswith(f"work/{stage}/")]:
-            if path.endswith(".zip"):
+            held = self.scans_in(path)
+            is_wanted = only is None or held is None or any(name in only for name in held)
+            if path.endswith(".zip") and is_wanted:
                 with self.open(path) as file:
                     yield from read_batch(file, only)
 

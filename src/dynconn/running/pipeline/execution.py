@@ -60,6 +60,10 @@ class JobResults(Results):
             self.record.parts.setdefault(path, {})[key] = digest(found)
         return found
 
+    def scans_in(self, path: str) -> Collection[str] | None:
+        writer = self.task.plan.inputs(self.task.job).get(self.task.inputs.get(path, ""))
+        return self.task.plan.scans_of(writer) if writer else None
+
     @contextmanager
     def create(self, path: str) -> Iterator[IO[bytes]]:
         if path not in self.task.outputs:
