@@ -4,6 +4,8 @@ The iteration (Pal, Walker and Kahan's, as in LAPACK's dsterf) waits on one divi
 so matrices are worked side by side. Each keeps its own shifts, and none affects another's result.
 """
 
+from typing import Any
+
 import numpy as np
 
 from dynconn.numerics.arrays import Floats
@@ -54,7 +56,7 @@ def eigenvalues_of(tridiagonals: Floats) -> Floats:
 
 
 @inner_kernel
-def _settled(like: Floats) -> float:
+def _settled(like: Floats) -> Any:
     """A squared link below this no longer moves an eigenvalue in [−1, 1]."""
     return like.dtype.type(2 * np.finfo(like.dtype).eps ** 2)
 

@@ -1,7 +1,10 @@
 """Stationary noise that shares a scan's spectra and static connectivity."""
 
+from typing import Any
+
 import numpy as np
 from numpy import fft
+from numpy.typing import NDArray
 
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.connectivity.windows import present_frames
@@ -55,7 +58,7 @@ class PhaseRandomiser:
         rotated += self.offset
         return rotated
 
-    def _filtered(self, spectrum: Floats, response: Floats) -> Floats:
+    def _filtered(self, spectrum: NDArray[Any], response: NDArray[Any]) -> Floats:
         return fft.irfft(spectrum * response[:, None].astype(spectrum.dtype), self.frames, axis=0)
 
 
