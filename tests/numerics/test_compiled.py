@@ -62,6 +62,11 @@ def test_products_match_numpy(seed, few, rows, columns, dtype):
     assert np.array_equal(np.tril(lower_gram(wide)), np.tril(wide @ wide.T))
 
 
+def test_a_gram_matrix_of_many_rows_matches_numpy():
+    wide = np.random.default_rng(0).integers(-9, 9, (505, 300)).astype(float)
+    assert np.array_equal(np.tril(lower_gram(wide)), np.tril(wide @ wide.T))
+
+
 @given(seeds, st.integers(1, 3000), st.sampled_from([0, 1e-3, 1, 30, 1e4]))
 def test_the_contrast_matches_numpy(seed, size, scale):
     x, y = scale * np.random.default_rng(seed).laplace(size=(2, size))

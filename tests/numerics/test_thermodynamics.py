@@ -65,7 +65,7 @@ def test_any_settings_agree_with_the_textbook(seed, regions, window, threshold, 
     assert result.node_energy.sum() == pytest.approx(result.energy.mean())
 
 
-@pytest.mark.parametrize(("regions", "alpha"), [(9, 1), (12, 20), (60, 20), (240, 20)])
+@pytest.mark.parametrize(("regions", "alpha"), [(9, 1), (12, 20), (60, 20), (340, 20)])
 def test_single_precision_keeps_the_temperatures_that_are_missing(regions, alpha):
     """Small graphs often share an eigenvalue, and rounding must not pass for a change."""
     scan = ScanSeries("a", np.random.default_rng(0).standard_normal((150, regions)), 2.0, 0.8)
@@ -77,10 +77,11 @@ def test_single_precision_keeps_the_temperatures_that_are_missing(regions, alpha
     assert alpha > 1 or np.isnan(double["temperature"]).any()
 
 
-def test_graphs_on_which_lanczos_iteration_fails_are_solved_densely():
-    series = np.random.default_rng(0).standard_normal((26, 240))
-    expected = textbook.thermodynamics(series, threshold=0.995)
-    assert_agrees(dynconn.compute_thermodynamics(series, threshold=0.995), expected)
+@pytest.mark.parametrize("threshold", [0.96, 0.99999])
+def test_graphs_on_which_lanczos_iteration_fails_are_solved_densely(threshold):
+    series = np.random.default_rng(0).standard_normal((26, 250))
+    expected = textbook.thermodynamics(series, threshold=threshold)
+    assert_agrees(dynconn.compute_thermodynamics(series, threshold=threshold), expected)
 
 
 def test_temperature_is_never_infinite():

@@ -26,13 +26,14 @@ def shrinkage(series: Floats, correlations: Floats) -> float:
     """
     present = present_frames(series)
     count, regions = np.count_nonzero(present), series.shape[1]
-    frames = unit_frames(series, present, 0, len(series))[:count]
+    frames = unit_frames(series, present, 0, len(series))
     lengths = count * np.vecdot(frames, frames)
-    # The sum of the squares of the whole correlation matrix, whose trace is the mean length.
-    squares = np.mean(lengths) + 2 * (correlations @ correlations)
-    noise = (np.mean(lengths**2) - squares) / count
-    signal = squares - np.mean(lengths) ** 2 / regions
-    return float(np.clip(noise / signal, 0, 1)) if signal > 0 else 1.0
+    trace = float(lengths.sum()) / count
+    # The sum of the squares of the whole correlation matrix.
+    squares = trace + 2 * float(correlations @ correlations)
+    noise = (float(lengths @ lengths) / count - squares) / count
+    signal = squares - trace**2 / regions
+    return float(min(max(noise / signal, 0), 1)) if signal > 0 else 1.0
 
 
 def shrunk_covariance(fisher_edges: Floats, amount: float) -> Floats:

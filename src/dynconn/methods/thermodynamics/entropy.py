@@ -14,12 +14,13 @@ from dynconn.methods.thermodynamics.products import make_operator
 from dynconn.methods.thermodynamics.ql import eigenvalues_of
 from dynconn.methods.thermodynamics.stacks import STACKED, Stack, Stacks, chosen_graphs, stacked
 from dynconn.numerics.arrays import Bools, Floats, Graph
+from dynconn.numerics.compiled import summing_kernel
 from dynconn.numerics.connectivity.windows import changes
 
 #: With fewer nodes than this for each wanted eigenvalue, Lanczos iteration gains nothing.
 NODES_PER_EIGENVALUE = 3
 #: On a series of graphs, the dense solver is the faster one up to either of these.
-MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE = 224, 10
+MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE = {"float64": 240, "float32": 330}, 10
 #: Below this, a change of entropy divides too strongly to leave to a less exact solver.
 SMALL_CHANGE = 1e-5
 #: For each node, the error allowed in the eigenvalues' sum. It keeps the entropy within 5e-10.
@@ -73,22 +74,25 @@ def entropy_series(
     """
     first = next(remaining := iter(stacks))
     stacks, nodes, count = chain([first], remaining), len(first), len(follows)
-    if nodes <= max(MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE * alpha):
+    most_dense = max(MAX_DENSE_NODES[np.dtype(dtype).name], SERIES_NODES_PER_EIGENVALUE * alpha)
+    if nodes <= most_dense:
         entropy = entropy_of(full_spectra(stacks, count, dtype)[:, :alpha], nodes)
         if dtype == np.float64:
             return entropy
     else:
-        graphs = chosen_graphs(stacks, np.ones(count, bool))
-        entropy = entropy_of(np.array([lanczos_spectrum(each, alpha) for each in graphs]), nodes)
+        graphs, fewest = chosen_graphs(stacks, np.ones(count, bool)), MAX_DENSE_NODES["float64"]
+        entropy = entropy_of(np.array([lanczos_spectrum(g, alpha, fewest) for g in graphs]), nodes)
     is_exact = np.zeros(count, bool)
     while True:
         is_small = np.abs(changes(entropy, follows)) < SMALL_CHANGE
         in_doubt = (np.isnan(entropy) | is_small | np.roll(is_small, -1)) & ~is_exact
-        if not in_doubt.any():
+        if not (places := np.flatnonzero(in_doubt)).size:
             return entropy
-        doubted = int(in_doubt.sum())
-        spectra = full_spectra(stacked(islice(chosen_graphs(again(), in_doubt), doubted)), doubted)
-        entropy[in_doubt], is_exact[in_doubt] = entropy_of(spectra[:, :alpha], nodes), True
+        graphs = map(_linked_part, islice(chosen_graphs(again(), in_doubt), len(places)))
+        for number, stack in enumerate(stacked(graphs)):
+            own = places[number * STACKED :][:STACKED]
+            entropy[own] = entropy_of(full_spectra([stack], len(own))[:, :alpha], nodes)
+        is_exact |= in_doubt
 
 
 def full_spectra(stacks: Iterable[Stack], count: int, dtype: DTypeLike = np.float64) -> Floats:
@@ -104,21 +108,39 @@ def full_spectra(stacks: Iterable[Stack], count: int, dtype: DTypeLike = np.floa
 
 def lapack_spectrum(graph: Graph) -> Floats:
     """The same for one graph, which would leave most of a stack empty."""
-    is_linked = (degree := graph.sum(axis=1, dtype=float)) > 0
-    scale = 1 / np.sqrt(degree[is_linked])
-    values = np.linalg.eigvalsh(scale[:, None] * graph[is_linked][:, is_linked] * scale)
-    return np.maximum(1 - values, 0)
+    scale = 1 / np.sqrt(_row_sums(linked := _linked_part(graph)))
+    return np.maximum(1 - np.linalg.eigvalsh(scale[:, None] * linked * scale), 0)
 
 
-def lanczos_spectrum(graph: Graph, alpha: int) -> Floats:
-    """The ``alpha`` largest eigenvalues of the Laplacian, descending; NaN on failure."""
-    degree = graph.sum(axis=1, dtype=float)
-    if np.count_nonzero(degree) >= NODES_PER_EIGENVALUE * alpha:
+def lanczos_spectrum(graph: Graph, alpha: int, fewest_linked: int = 0) -> Floats:
+    """The ``alpha`` largest eigenvalues of the Laplacian, descending.
+
+    They are NaN if the iteration fails, or if so few nodes have edges that it would gain nothing.
+    """
+    degree = _row_sums(graph)
+    if np.count_nonzero(degree) >= max(NODES_PER_EIGENVALUE * alpha, fewest_linked):
         operator, starts = make_operator(graph, degree), _start_vectors(len(graph))
         lowest = lowest_eigenvalues(operator, starts, alpha, TOLERANCE * min(len(graph), 400))
         if lowest.size:
             return 1 - lowest
     return np.full(alpha, np.nan)
+
+
+def _linked_part(graph: Graph) -> Graph:
+    """Without its isolated nodes, whose eigenvalues of 0 add nothing to the entropy."""
+    is_linked = graph.any(axis=1)
+    return graph[is_linked].compress(is_linked, axis=1)
+
+
+@summing_kernel
+def _row_sums(graph: Graph) -> Floats:
+    sums = np.zeros(len(graph))
+    for i, row in enumerate(graph):
+        total = 0.0
+        for j in range(len(row)):
+            total += row[j]
+        sums[i] = total
+    return sums
 
 
 @lru_cache(maxsize=8)

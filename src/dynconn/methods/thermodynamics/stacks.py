@@ -36,16 +36,32 @@ def window_stacks(
 
 
 def stacked(graphs: Iterable[Graph]) -> Iterator[Stack]:
+    """A graph that is smaller than others in its stack gains isolated nodes."""
     remaining = iter(graphs)
     while some := list(islice(remaining, STACKED)):
-        yield np.stack(some + [np.zeros_like(some[0])] * (STACKED - len(some)), axis=-1)
+        nodes = max(1, *map(len, some))
+        stack = np.zeros((nodes, nodes, STACKED), some[0].dtype)
+        for lane, graph in enumerate(some):
+            stack[: len(graph), : len(graph), lane] = graph
+        yield stack
 
 
 def chosen_graphs(stacks: Iterable[Stack], is_chosen: Bools) -> Iterator[Graph]:
     """Single graphs, where ``is_chosen`` has one entry for each graph of the series."""
     for number, stack in enumerate(stacks):
-        for lane in np.flatnonzero(is_chosen[number * STACKED :][:STACKED]):
-            yield stack[:, :, lane].copy()
+        if (lanes := np.flatnonzero(is_chosen[number * STACKED :][:STACKED])).size:
+            yield from _unstack(stack, lanes)
+
+
+@kernel
+def _unstack(stack: Stack, lanes: Ints) -> Graph:
+    """Row by row, so that the stack is read from memory only once."""
+    graphs = np.empty((len(lanes), len(stack), len(stack)), stack.dtype)
+    for i, row in enumerate(stack):
+        for graph, lane in enumerate(lanes):
+            for j in range(len(stack)):
+                graphs[graph, i, j] = row[j, np.uintp(lane)]
+    return graphs
 
 
 def graphs_before(stack: Stack, previous: Stack) -> Stack:

@@ -22,7 +22,7 @@ from dynconn.numerics.compiled.vectors import (
 
 TILE_ROWS, TILE_VECTORS = 4, 3
 #: How much of the wide matrix is worked on at a time, so that what is reused stays in cache.
-ROWS_AT_ONCE, TILES_AT_ONCE, DOTTED_BYTES = 32, 16, 2048
+ROWS_AT_ONCE, TILES_AT_ONCE, DOTTED_ROWS, DOTTED_BYTES = 32, 16, 240, 2048
 
 Three = tuple[Vector, Vector, Vector]
 
@@ -152,28 +152,40 @@ def _add_totals(dots: Floats, row: int, column: int, sums: Three) -> None:
 
 
 @inner_kernel
+def _dot_tile(
+    few: Floats, wide: Floats, dots: Floats, row: int, column: int, first: int, last: int
+) -> None:
+    (i, j, k, m), (x, y, z, _) = _tile_rows(row, len(few)), _tile_rows(column, len(wide))
+    ahead, zero = (
+        column + TILE_VECTORS + row // TILE_ROWS % TILE_VECTORS,
+        spread(wide.dtype.type(0)),
+    )
+    a = b = c = d = zero, zero, zero
+    for t in range(first, last, lanes_of(wide)):
+        terms = load(wide, (x, t)), load(wide, (y, t)), load(wide, (z, t))
+        prefetch(wide, (ahead, t))
+        a = _add_times(a, load(few, (i, t)), terms)
+        b = _add_times(b, load(few, (j, t)), terms)
+        c = _add_times(c, load(few, (k, t)), terms)
+        d = _add_times(d, load(few, (m, t)), terms)
+    _add_totals(dots, row, column, a)
+    _add_totals(dots, row + 1, column, b)
+    _add_totals(dots, row + 2, column, c)
+    _add_totals(dots, row + 3, column, d)
+
+
+@inner_kernel
 def add_dots(few: Floats, wide: Floats, dots: Floats, only_lower: bool) -> None:
     """``dot_rows`` for other kernels. It adds to ``dots``, which may be of double precision."""
     lanes, step = lanes_of(wide), DOTTED_BYTES // wide.itemsize
-    whole, zero = wide.shape[1] // lanes * lanes, spread(wide.dtype.type(0))
+    whole = wide.shape[1] // lanes * lanes
     for first in range(0, whole, step):
-        for column in range(0, len(wide), TILE_VECTORS):
-            x, y, z, _ = _tile_rows(column, len(wide))
-            for row in range(column if only_lower else 0, len(few), TILE_ROWS):
-                i, j, k, m = _tile_rows(row, len(few))
-                ahead = column + TILE_VECTORS + row // TILE_ROWS % TILE_VECTORS
-                a = b = c = d = zero, zero, zero
-                for t in range(first, min(first + step, whole), lanes):
-                    terms = load(wide, (x, t)), load(wide, (y, t)), load(wide, (z, t))
-                    prefetch(wide, (ahead, t))
-                    a = _add_times(a, load(few, (i, t)), terms)
-                    b = _add_times(b, load(few, (j, t)), terms)
-                    c = _add_times(c, load(few, (k, t)), terms)
-                    d = _add_times(d, load(few, (m, t)), terms)
-                _add_totals(dots, row, column, a)
-                _add_totals(dots, row + 1, column, b)
-                _add_totals(dots, row + 2, column, c)
-                _add_totals(dots, row + 3, column, d)
+        for top in range(0, len(few), DOTTED_ROWS):
+            bottom = min(top + DOTTED_ROWS, len(few))
+            for column in range(0, bottom if only_lower else len(wide), TILE_VECTORS):
+                start = max(top, column // TILE_ROWS * TILE_ROWS) if only_lower else top
+                for row in range(start, bottom, TILE_ROWS):
+                    _dot_tile(few, wide, dots, row, column, first, min(first + step, whole))
     for t in range(whole, wide.shape[1]):
         for row in range(len(few)):
             factor = few[row, t]

@@ -53,7 +53,9 @@ def as_series(series: ArrayLike) -> Floats:
 
 def present_frames(series: Floats) -> Bools:
     """The frames in which every region has a value."""
-    return np.asarray(np.isfinite(series).all(axis=1))
+    is_known = np.isfinite(series)
+    # Asking row by row takes several times longer, and most series are whole.
+    return np.ones(len(series), bool) if is_known.all() else np.asarray(is_known.all(axis=1))
 
 
 def window_starts(frames: int, window: int, step: int = 1) -> Ints:
