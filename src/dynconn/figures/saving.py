@@ -8,6 +8,7 @@ from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
 from dynconn.figures.rendering import render
 from dynconn.figures.style import description_of
+from dynconn.statistics.cells import rounded
 
 #: What a table with a row for each scan always says about that scan, where it is known.
 ABOUT_SCANS = ("subject", "group", "site", "age", "sex", "mean_fd")
@@ -46,6 +47,4 @@ def _compact(table: pd.DataFrame) -> pd.DataFrame:
     if len(table) <= LONG_TABLE:
         return table
     values = table.select_dtypes([np.float32, np.float64]).astype(float)
-    first_digit = np.floor(np.log10(values.abs().clip(1e-290, 10**DIGITS - 1)))
-    scale = 10 ** (DIGITS - 1 - first_digit)
-    return table.assign(**((values * scale).round() / scale))
+    return table.assign(**{name: rounded(each.to_numpy(), DIGITS) for name, each in values.items()})

@@ -131,12 +131,13 @@ def methods_text(study: Study) -> Iterator[str]:
     )
     yield (
         "Each block of features had its own model, and blocks were stacked by non-negative ridge "
-        "regression. Penalties and stacking weights came from up to five inner folds of the "
-        "training subjects, which kept sites whole where there were enough of them."
+        "regression, with weights shrunk towards the static model. Penalties and stacking weights "
+        "came from up to five inner folds of the training subjects, which kept sites whole where "
+        "there were enough of them."
     )
     yield (
         "The choice of regions, the methods' states and thresholds, the tangent-space "
-        "reference and the features' scaling came from all scans, blind to the target."
+        "reference and the features' scaling came from the whole cohort, blind to the target."
     )
     if study.roster["site"].nunique() > 1:
         yield (
