@@ -40,7 +40,7 @@ NUMBER_WIDTH, CHARACTER = 0.35, 0.54 * SMALL_FONT / 72
 #: A list of very long names may claim no more than this, so that it cannot crowd out the others.
 WIDEST = 2.4
 DRAWN_LINKS = 15
-OVERLAP = "Network overlap"
+OVERLAP = "Overlap"
 #: For states of regions, and for states of edges.
 OVERLAP_CAPTION = (
     "The overlap with a network is the state's correlation with belonging to that network.",

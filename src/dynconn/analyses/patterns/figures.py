@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import clearest_rows, contrast_title
-from dynconn.figures.marks import chance_line, key, name_rows
+from dynconn.figures.marks import chance_line, key
 from dynconn.figures.regions import NAME_WIDTH
 from dynconn.figures.rings import MAX_LINKS, Ring
 from dynconn.figures.style import (
@@ -41,22 +41,21 @@ def pattern_places(study: Study) -> Figure:
     titles = {method.name: method.title for method in study.methods}
     if not ring.domains or tables["domains"].empty:
         del tables["domains"]
-    width = 3.3 if "domains" in tables else 4.2
-    height = max(ring.height(width), 2.0) + 0.35
+    widths = [2.0, 1.7, 3.5] if "domains" in tables else [2.8, 4.4]
+    height = max(ring.height(widths[-1]), 2.2) + 0.25
     figure = Figure(figsize=(WIDTH, height * len(shown)), layout="constrained")
     rows, plotted = figure.subfigures(len(shown), 1, squeeze=False)[:, 0], []
     for row, test in zip(rows, shown.to_dict("records"), strict=True):
         own = {kind: table.merge(pd.DataFrame([test])[keys]) for kind, table in tables.items()}
         own["regions"] = own["regions"].nlargest(MOST_REGIONS, "mean_z2")
         own["edges"] = _with_signs(study, own["edges"], "z")
-        left, right = row.subfigures(1, 2, width_ratios=[WIDTH - width, width])
-        if "domains" in own:
-            matrix, bars = left.subplots(1, 2, width_ratios=[1, 0.5])
-            _draw_domains(matrix, own["domains"], ring.domains)
-        else:
-            bars = left.subplots()
+        *matrix, bars, arcs = (
+            part.subplots() for part in row.subfigures(1, len(widths), width_ratios=widths)
+        )
+        for ax in matrix:
+            _draw_domains(ax, own["domains"], ring.domains)
         _draw_regions(bars, own["regions"], ring)
-        ring.draw(right.subplots(), own["edges"], width)
+        ring.draw(arcs, own["edges"], widths[-1])
         result = f"n = {test['n']:,}, p = {test['p']:.2g}, q = {test['q']:.2g}"
         row.suptitle(f"{titles[test['method']]}, {shorten(test['contrast'], 60)} ({result})")
         plotted += [table.assign(panel=kind) for kind, table in own.items()]
@@ -146,16 +145,19 @@ def _draw_domains(ax: Axes, pairs: pd.DataFrame, domains: list[str]) -> None:
     names = [shorten(name, NAME_WIDTH) for name in domains]
     ax.set_xticks(range(len(names)), names, rotation=90, fontsize=SMALL_FONT)
     ax.set_yticks(range(len(names)), names, fontsize=SMALL_FONT)
-    ax.figure.colorbar(image, ax=ax, label=MEAN_SQUARE, location="top", aspect=18, extend="min")
+    bar = ax.inset_axes((0.05, 1.05, 0.9, 0.05))
+    ax.figure.colorbar(image, bar, label=MEAN_SQUARE, location="top", extend="min")
 
 
 def _draw_regions(ax: Axes, regions: pd.DataFrame, order: Ring) -> None:
     places = pd.Index(order.names).get_indexer(regions["region"])
     shades = np.array(order.colours or [GREY])[order.codes[order.order][places]]
-    ax.barh(range(len(regions)), regions["mean_z2"], color=shades)
-    chance_line(ax, 1, vertical=True).set(zorder=2, color="black")
-    name_rows(ax, [shorten(order.labels[place], 36) for place in places], width=36)
-    ax.tick_params("y", labelsize=SMALL_FONT)
-    is_numbered = all(name.isdecimal() for name in order.labels)
-    ax.set(xlabel="Mean z²", ylabel="Region" * is_numbered)
+    ax.barh(range(len(regions)), regions["mean_z2"], color=shades, alpha=0.3)
+    chance_line(ax, 1, vertical=True)
+    # Written on the bars, long names take no room from them.
+    for row, name in enumerate(order.labels[place] for place in places):
+        text = f"region {name}" if name.isdecimal() else shorten(name, 34)
+        where = ax.get_yaxis_transform()
+        ax.text(0.02, row, text, va="center", size=SMALL_FONT, transform=where, in_layout=False)
+    ax.set(xlabel=MEAN_SQUARE, yticks=[], ylim=(len(regions) - 0.5, -0.5))
     ax.locator_params(axis="x", nbins=3, min_n_ticks=3)
