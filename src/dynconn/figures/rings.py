@@ -68,6 +68,9 @@ class Ring(RegionAxis):
         for code, colour in enumerate(self.colours or [GREY]):
             x, y = ring[self.codes[self.order] == code].T
             ax.plot(x, y, "o", c=colour, ms=np.clip(300 / self.count, 2, 6) ** 0.5, mew=0)
+            if self.domains:
+                x, y = 1.04 * self._on_ring(np.linspace(*self.bounds[code : code + 2], 30)).T
+                ax.plot(x, y, c=colour, lw=1.2, solid_capstyle="butt")
         radius = self.radius(width)
         across, up = 0.95 * width / 2 / radius, self.height(width) / 2 / radius
         ax.set(xlim=(-across, across), ylim=(-up, up), aspect=1)
@@ -86,7 +89,7 @@ class Ring(RegionAxis):
 
     def _write(self, ax: Axes, names: pd.DataFrame, gap: float, up: float) -> None:
         """Each name at about the height of its place on the ring, with a line to it."""
-        x, y = 1.03 * self._on_ring(names.index.to_numpy()).T
+        x, y = 1.04 * self._on_ring(names.index.to_numpy()).T
         names, lines = names.assign(x=x, y=y, side=np.where(x < 0, -1, 1)).sort_values("y"), []
         for side, own in names.groupby("side"):
             heights = spread(NAMES_AT * own["y"].to_numpy(), gap, gap / 2 - up, up - gap / 2)

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import clearest_rows, contrast_title
 from dynconn.figures.marks import chance_line, key
-from dynconn.figures.regions import NAME_WIDTH
 from dynconn.figures.rings import MAX_LINKS, Ring
 from dynconn.figures.style import (
     BLUE,
+    CHARACTERS_PER_INCH,
     GREY,
     SMALL_FONT,
     VERMILION,
@@ -41,8 +41,8 @@ def pattern_places(study: Study) -> Figure:
     titles = {method.name: method.title for method in study.methods}
     if not ring.domains or tables["domains"].empty:
         del tables["domains"]
-    widths = [2.0, 1.7, 3.5] if "domains" in tables else [2.8, 4.4]
-    height = max(ring.height(widths[-1]), 2.2) + 0.25
+    widths = [2.1, 1.7, 3.4] if "domains" in tables else [2.8, 4.4]
+    height = max(ring.height(widths[-1]), 2.2, 0.085 * len(ring.domains) + 0.7) + 0.25
     figure = Figure(figsize=(WIDTH, height * len(shown)), layout="constrained")
     rows, plotted = figure.subfigures(len(shown), 1, squeeze=False)[:, 0], []
     for row, test in zip(rows, shown.to_dict("records"), strict=True):
@@ -99,7 +99,7 @@ def subnetworks(study: Study) -> Figure:
         ring.draw(ax, plotted[-1], width)
         state = f", state {each['state']}" if has_states[each["family"]] else ""
         ax.set_title(
-            f"{contrast_title(study, each['contrast'], 40)}\n"
+            f"{contrast_title(study, each['contrast'], int(CHARACTERS_PER_INCH * width))}\n"
             f"{wrap(titles[each['family']] + state, 36, 1)}\n"
             f"{each['edges']:,} edges, p = {each['p']:.2g}"
         )
@@ -141,12 +141,15 @@ def _draw_domains(ax: Axes, pairs: pd.DataFrame, domains: list[str]) -> None:
     first, second = (pd.Index(domains).get_indexer(pairs[f"domain_{end}"]) for end in (1, 2))
     matrix = np.full((len(domains), len(domains)), np.nan)
     matrix[first, second] = matrix[second, first] = pairs["mean_z2"]
-    image = ax.imshow(matrix, "Purples", norm=Normalize(1, max(np.nanmax(matrix), 1.5)))
-    names = [shorten(name, NAME_WIDTH) for name in domains]
-    ax.set_xticks(range(len(names)), names, rotation=90, fontsize=SMALL_FONT)
-    ax.set_yticks(range(len(names)), names, fontsize=SMALL_FONT)
-    bar = ax.inset_axes((0.05, 1.05, 0.9, 0.05))
-    ax.figure.colorbar(image, bar, label=MEAN_SQUARE, location="top", extend="min")
+    count, scale = len(domains), Normalize(1, max(np.nanmax(matrix), 1.5))
+    image = ax.imshow(matrix, "Purples", scale, aspect="auto")
+    # The rows are named and numbered, and the columns have only the numbers.
+    width, lines = (16, 2) if count <= 8 else (20, 1)
+    names = [f"{wrap(name, width, lines)} ({n})" for n, name in enumerate(domains, 1)]
+    ax.set_yticks(range(count), names, fontsize=SMALL_FONT)
+    numbers = np.arange(1, count + 1, 1 + count // 10)
+    ax.set_xticks(numbers - 1, numbers, fontsize=SMALL_FONT)
+    ax.figure.colorbar(image, ax=ax, label="Mean z²", location="bottom", extend="min", aspect=12)
 
 
 def _draw_regions(ax: Axes, regions: pd.DataFrame, order: Ring) -> None:
