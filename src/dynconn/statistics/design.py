@@ -1,7 +1,7 @@
 """A contrast's linear model: everything about a test that does not depend on the features."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from dynconn.statistics.rows import run_starts
 FULL_LEVERAGE = 1 - 1e-8
 #: A regressor of unit length whose residual is shorter than this only repeats the others.
 NEGLIGIBLE = 1e-8
-#: A study is small if it has fewer residual degrees of freedom than this.
+#: A model is small if it has fewer residual degrees of freedom than this.
 SMALL_STUDY = 40
 
 
@@ -74,7 +74,7 @@ class Design:
         """Rows × tested. The robust variance is the sum of squares of each cluster's weighted sum
         of residuals, where an independent subject is a cluster of one.
 
-        In a small study the covariates happen to give a few people most of the weight, and an error
+        In a small sample the covariates happen to give a few people most of the weight, and an error
         that rests on those few is noisy. So its levels are compared with the weights of the model
         without covariates. For equal groups or complete pairs that is exactly ordinary ANCOVA.
         """
@@ -125,7 +125,7 @@ class Design:
         )
         return float((own_trace - overlap_trace).sum()) / own.shape[1], float(variance)
 
-    @property
+    @cached_property
     def rests_on_one_cluster(self) -> bool:
         """Whether a part of the effect comes from one cluster alone, so that it has no error."""
         return self.contrast.is_clustered and self._moments(self._own_weights)[0] < 1 - 1e-6
@@ -150,9 +150,10 @@ def extended(basis: Floats, columns: Floats) -> Floats:
 
 def unit_columns(values: Floats) -> Floats:
     """Each column centred and of unit length, without those that are constant."""
-    varying = values[:, np.ptp(values, axis=0) > 1e-12 * np.abs(values).max(axis=0)]
-    centred = varying - varying.mean(axis=0)
-    return centred / np.linalg.norm(centred, axis=0)
+    low, high = values.min(axis=0), values.max(axis=0)
+    varying = values[:, high - low > 1e-12 * np.maximum(high, -low)]
+    centred = varying - varying.sum(axis=0) / len(values)
+    return centred / np.sqrt(np.vecdot(centred, centred, axis=0))
 
 
 def as_nuisance(contrast: Contrast, values: Floats) -> Floats:
@@ -164,6 +165,7 @@ def as_nuisance(contrast: Contrast, values: Floats) -> Floats:
     return np.hstack([columns - deviations, deviations])
 
 
+@lru_cache(maxsize=1)
 def plain_design(contrast: Contrast) -> Design:
     """The model without covariates: for two levels, the two-sample or the paired t-test."""
     count = len(contrast.members)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from dynconn.cohort.inputs.values import category_key
@@ -51,7 +52,7 @@ def chosen_scans(roster: pd.DataFrame, settings: Settings) -> pd.DataFrame:
                 f"`statistics.cluster` is {tests.cluster}, which differs between the scans of "
                 f"{listing(divided)}. Give all of a subject's scans the same {tests.cluster}."
             )
-    return roster[kept]
+    return roster if kept.all() else roster[kept]
 
 
 def tested_factors(
@@ -75,7 +76,7 @@ def tested_factors(
         if values.dtype.kind not in "iuf" or column in (*references, *tests.levels, "group", "tr"):
             values = as_levels(values)
             levels = _reference_first(values, references.get(column), settings)
-        # By default a study may have one group or none, and then has no tests.
+        # By default a cohort may have one group or none, and then has no tests.
         is_default = tests.terms == [("group",)] and not tests.subset
         if not is_default and values.nunique() < 2:
             found = "is not known for any" if values.isna().all() else "is the same in every"
@@ -153,13 +154,16 @@ def _natural_order(level: str) -> str:
 
 def _factor(column: str, levels: tuple[str, ...], values: pd.Series, subjects: pd.Series) -> Factor:
     """Finds whether the column changes within subjects. Its values are never averaged."""
-    counts = values.groupby(subjects).nunique()
-    changing = counts.index[counts > 1]
-    left_out = dict.fromkeys(counts.index[counts == 0], f"no {column}")
+    people, names = pd.factorize(subjects, sort=True)
+    codes, distinct = pd.factorize(values)
+    pairs = np.unique((people * len(distinct) + codes)[codes >= 0])
+    counts = np.bincount(pairs // max(len(distinct), 1), minlength=len(names))
+    changing = names[counts > 1]
+    left_out = dict.fromkeys(names[counts == 0], f"no {column}")
     if len(changing) >= MIN_GROUP_SIZE or len(changing) > (counts == 1).sum():
         return Factor(column, levels, values, True, left_out)
     left_out |= dict.fromkeys(changing, f"their {column} changes, unlike that of the others")
-    values = values.mask(subjects.isin(changing))
+    values = values.mask(counts[people] > 1)
     if not levels:
         # A score that is given for one scan holds for the subject.
         values = values.groupby(subjects).transform("first")

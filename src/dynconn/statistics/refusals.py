@@ -1,5 +1,7 @@
 """Why a contrast cannot be tested, and what to change."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import betainc
 
@@ -21,6 +23,7 @@ class Untestable(Exception):
     """A contrast that cannot be tested; the message says why."""
 
 
+@lru_cache(maxsize=1)
 def refusal(contrast: Contrast) -> str | None:
     """Why the contrast cannot be tested under any choice of covariates, if it cannot."""
     if cause := _too_few(contrast):
@@ -88,7 +91,7 @@ def length_refusal(contrast: Contrast, length_limit: float) -> str | None:
     """Refuses a contrast whose levels can nearly be told from scan length or censoring alone.
 
     A straight line in them cannot then be trusted to remove their effect. Their share is of the
-    variance that site and TR leave, and must be more than a small study could get by chance.
+    variance that site and TR leave, and must be more than a small cohort could get by chance.
     """
     protocol = Design(contrast, _with(plain_design(contrast), "site", "tr"))
     both = Design(contrast, _with(protocol, "windows", "missing_share"))

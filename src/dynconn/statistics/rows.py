@@ -88,11 +88,15 @@ class Rows:
 
 def run_starts(codes: Ints) -> Ints:
     """Where each run of equal codes begins."""
-    return np.flatnonzero(np.diff(codes, prepend=-1))
+    is_first = np.ones(len(codes), bool)
+    is_first[1:] = codes[1:] != codes[:-1]
+    return is_first.nonzero()[0]
 
 
 def run_means(values: Floats, codes: Ints) -> Floats:
     """Each row of ``values`` replaced by the mean of its run of equal codes."""
     starts = run_starts(codes)
-    sizes = np.diff(starts, append=len(codes))
+    if len(starts) == len(codes):
+        return values
+    sizes = np.concatenate([starts[1:], [len(codes)]]) - starts
     return np.repeat(np.add.reduceat(values, starts) / sizes[:, None], sizes, axis=0)
