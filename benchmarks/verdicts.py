@@ -1,12 +1,13 @@
-"""How often an artefact earns a green verdict, and how often true switching does.
+"""How often an artefact earns a green verdict, how often true switching does, and what seeds do.
 
-Usage: python benchmarks/verdicts.py [studies [surrogates]]. It writes docs/verdicts.tsv.
+Usage: python benchmarks/verdicts.py [studies]. It writes docs/verdicts.tsv and verdict-seeds.tsv.
 
 Each scan is measured once, with the default methods, and the studies are drawn from that pool.
 """
 
 import sys
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -20,35 +21,46 @@ from dynconn.numerics.connectivity.scaling import z_scores
 from dynconn.numerics.connectivity.surrogates import phase_surrogate
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.verdicts import BEYOND, OVERSHOT
+from dynconn.statistics.verdicts import BEYOND, OVERSHOT, REPRODUCED
 
 # isort: split
 import made_up_dynamics as made_up
-from made_up_verdicts import families, judged, measured, rate, two_groups, visits
+from made_up_verdicts import families, measured, rate, two_groups, verdicts_of, visits
 
-GROUP_SIZE = 30
+GROUP_SIZE, LARGE_GROUP_SIZE = 30, 150
+SURROGATES, SEEDS = 8, 10
 #: The additions of each kind. The rule was fixed before the later kinds were chosen.
 KINDS = {
-    "nothing": {"nothing": lambda scan, other, rng: scan},
+    "stationary": {
+        "nothing": lambda scan, other, rng: scan,
+        "other static connectivity": made_up.other_matrix,
+        "another spectrum": made_up.other_spectrum,
+    },
     "artefact": {
         "three spikes of 6 SD": made_up.spikes,
         "a common gain": made_up.gain,
         "a transient of 5 SD at the start": made_up.transient,
-        "linear drift": made_up.drift,
-        "two bursts of global signal, 0.75 SD": made_up.global_bursts,
-        "the same, 0.4 SD": partial(made_up.global_bursts, size=0.4),
+        "a global transient of 5 SD": partial(made_up.transient, signs=[1]),
+        "a global transient of 2 SD": partial(made_up.transient, size=2, signs=[1]),
+        "linear drift of ±1 SD": made_up.drift,
+        "linear drift of ±12 SD": partial(made_up.drift, size=12),
+        "two global bursts of 0.75 SD": made_up.global_bursts,
+        "two global bursts of 0.22 SD": partial(made_up.global_bursts, size=0.22),
         "half the regions double their SD": made_up.louder_regions,
         "a shifted baseline": made_up.shifted_baseline,
         "smoother stretches": made_up.slower_stretches,
         "heavy tails": made_up.heavy_tails,
-        "interpolated frames": made_up.interpolated_frames,
+        "five interpolated stretches": made_up.interpolated_frames,
+        "three interpolated frames": partial(
+            made_up.interpolated_frames, count=1, length_seconds=6
+        ),
         "dropouts in some regions": made_up.dropouts,
-        "bursts of white noise": made_up.noise_bursts,
+        "bursts of white noise of 1 SD": made_up.noise_bursts,
+        "bursts of white noise of 0.4 SD": partial(made_up.noise_bursts, size=0.4),
+        "bursts of white noise of 0.2 SD": partial(made_up.noise_bursts, size=0.2),
         "curved drift": made_up.curved_drift,
         "fading amplitude": made_up.fading,
         "deep breaths": made_up.deep_breaths,
-    },
-    "later artefact": {
         "spikes in a tenth of the regions": made_up.local_spikes,
         "clipped at 1.2 SD": made_up.clipping,
         "a gain for each region": made_up.regional_gains,
@@ -58,42 +70,43 @@ KINDS = {
         "two matrices": made_up.two_matrices,
         "half the regions change sign": made_up.flipped_regions,
         "a network couples": made_up.coupled_network,
-        "gradual turns between two matrices": made_up.gradual_turns,
-        "three states": made_up.three_states,
-        "one switch": made_up.one_switch,
-    },
-    "later switching": {
         "two sets of modules": made_up.changing_modules,
         "soft switches between two orders of the regions": made_up.soft_switches,
         "brief visits to a second state": made_up.brief_visits,
     },
+    "weak switching": {
+        "gradual turns between two matrices": made_up.gradual_turns,
+        "three states": made_up.three_states,
+        "one switch": made_up.one_switch,
+    },
 }
+ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}
 DESIGNS = {
     "20 people, two visits": partial(visits, size=20),
     "group × visit, 20 against 20": partial(visits, size=40, variable="group:visit"),
     "30 families": partial(families, count=30),
-    "30 families, without `cluster`": partial(families, count=30, cluster=None),
 }
 SETTINGS = Settings()
 MODEL = {"states": np.load(DATA / "expected" / "template53.npy"), "epsilon": 0.018, "theta": 0.067}
 
 
 def features_of(values):
-    scan, found = ScanSeries("scan", values, made_up.TR, coverage=0.8), {}
+    scan, found = ScanSeries("scan", values, made_up.TR, coverage=0.8, precision=np.float32), {}
     for method in (thermodynamics, states):
         found |= method.summarise(method.transform(scan, MODEL, SETTINGS), MODEL, SETTINGS)
     return found
 
 
-def pool_of(addition, draws, realisation=0):
-    """NYU's controls, made stationary, with the addition."""
+@cache
+def pool_of(case, realisation=0):
+    """NYU's controls, made stationary, with the case's addition."""
     sheet = pd.read_table(DATA / "abide53" / "scans.tsv")
     paths = sheet.query("site == 'NYU' and group == 'control'")["path"]
     rng = random_stream(0, "verdicts", realisation)
     real = (np.load(DATA / "abide53" / path).astype(float) for path in paths)
     stationary = [z_scores(phase_surrogate(scan, rng)) for scan in real]
-    scans = [addition(scan, stationary[i - 1], rng) for i, scan in enumerate(stationary)]
-    return measured(scans, features_of, made_up.TR, draws, rng)
+    scans = [ADDITIONS[case](scan, stationary[i - 1], rng) for i, scan in enumerate(stationary)]
+    return measured(scans, features_of, made_up.TR, SURROGATES, rng)
 
 
 def percentages(table):
@@ -104,26 +117,63 @@ def percentages(table):
         "green": table["verdict"] == BEYOND,
         "green_or_overshot": table["verdict"].isin([BEYOND, OVERSHOT]),
     }
-    return pd.DataFrame({name: 100 * rate(table, rows) for name, rows in counted.items()})
+    found = pd.DataFrame({name: 100 * rate(table, rows) for name, rows in counted.items()})
+    return found.assign(green_of_findings=100 * found["green"] / found["finding"]).reset_index()
 
 
-def main(studies=500, draws=8):
-    rng, rows = random_stream(0, "verdicts", "studies"), []
+def rates(studies):
+    rng, tables = random_stream(0, "verdicts", "studies"), []
+    pools = {case: pool_of(case) for case in ADDITIONS}
     kinds = {case: kind for kind, cases in KINDS.items() for case in cases}
-    pool = {case: pool_of(KINDS[kind][case], draws) for case, kind in kinds.items()}
-    found = percentages(judged((two_groups(pool, GROUP_SIZE, rng) for _ in range(studies)), draws))
-    rows += [{"kind": kinds[case], "case": case, **row} for case, row in found.iterrows()]
-
-    again = partial(pool_of, draws=draws, realisation=1)
-    pools = [pool["nothing"], again(KINDS["nothing"]["nothing"])]
-    pools += [pool["two matrices"], again(made_up.two_matrices)]
+    for size, count in ((GROUP_SIZE, studies), (LARGE_GROUP_SIZE, studies // 5)):
+        found = percentages(verdicts_of((two_groups(pools, size, rng) for _ in range(count)), rng))
+        tables.append(found.assign(kind=found["case"].map(kinds), group_size=size, studies=count))
+    pools = [pool_of("nothing"), pool_of("nothing", 1)]
+    pools += [pool_of("two matrices"), pool_of("two matrices", 1)]
     for case, design in DESIGNS.items():
-        found = percentages(judged((design(pools, rng=rng) for _ in range(studies)), draws))
-        rows.append({"kind": "static effect", "case": case, **found.iloc[0]})
-    show(f"Percent of {studies} studies with any such primary test", rows)
-    return pd.DataFrame(rows).round(1)
+        found = percentages(verdicts_of((design(pools, rng=rng) for _ in range(studies)), rng))
+        tables.append(found.assign(kind="static effect", case=case, studies=studies))
+    table = pd.concat(tables).astype({"group_size": "Int64"})
+    return table.set_index(["kind", "case", "group_size", "studies"]).reset_index()
+
+
+def under_seeds(studies, finding_draws):
+    """How often two sets of surrogates give one finding different verdicts."""
+    rng = random_stream(0, "verdicts", "seeds")
+    cases = ["nothing", *KINDS["switching"], *KINDS["weak switching"]]
+    drawn = (two_groups({c: pool_of(c) for c in cases}, GROUP_SIZE, rng) for _ in range(studies))
+    repeated = (
+        replace(s, cases={f"{c}#{n}": pool for c, pool in s.cases.items() for n in range(SEEDS)})
+        for s in drawn
+    )
+    table = verdicts_of(repeated, rng, finding_draws).dropna(subset="verdict")
+    table["case"] = table["case"].str.partition("#")[0]
+    pairs = table.merge(table, on=["study", "case", "feature"], suffixes=("", "_other"))
+    pairs = pairs[pairs["contrast"] != pairs["contrast_other"]]
+    differs = pairs["verdict"] != pairs["verdict_other"]
+    claims = pairs["verdict"].isin([BEYOND, OVERSHOT])
+    denied = pairs["verdict_other"] == REPRODUCED
+    shares = {
+        "close": pairs["is_close"].mean(),
+        "differs": differs.mean(),
+        "differs_unless_close": differs[pairs["is_close"].eq(False)].mean(),
+        "claim_lost": differs[claims].mean(),
+        "claim_reproduced": denied[claims].mean(),
+    }
+    counts = {"finding_draws": finding_draws, "findings": len(table) // SEEDS}
+    return counts | {name: 100 * share for name, share in shares.items()}
+
+
+def publish(name, title, table):
+    show(title, table)
+    table.round(2).to_csv(REPOSITORY / "docs" / f"{name}.tsv", sep="\t", index=False, na_rep="n/a")
+
+
+def main(studies=500):
+    publish("verdicts", "Percent of studies with any such primary test", rates(studies))
+    rows = [under_seeds(studies // 5, draws) for draws in (64, 256)]
+    publish("verdict-seeds", "Percent of findings, under other surrogates", pd.DataFrame(rows))
 
 
 if __name__ == "__main__":
-    table = main(*map(int, sys.argv[1:]))
-    table.to_csv(REPOSITORY / "docs" / "verdicts.tsv", sep="\t", index=False)
+    main(*map(int, sys.argv[1:]))

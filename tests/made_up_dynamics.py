@@ -48,15 +48,15 @@ def spikes(scan, other, rng, size=6):
 
 
 def gain(scan, other, rng, size=0.35):
-    return scan + band_passed(scan * np.expm1(size * smooth_noise(rng, (len(scan), 1), 3)))
+    return band_passed(scan * np.exp(size * smooth_noise(rng, (len(scan), 1), 3)))
 
 
-def transient(scan, other, rng, size=5):
-    return scan + size * np.exp(-seconds(scan) / 3) * rng.normal(size=scan.shape[1])
+def transient(scan, other, rng, size=5, signs=(-1, 1)):
+    return scan + size * np.exp(-seconds(scan) / 3) * rng.choice(signs, scan.shape[1])
 
 
 def drift(scan, other, rng, size=1):
-    return scan + size * np.linspace(-1, 1, len(scan))[:, None] * rng.normal(size=scan.shape[1])
+    return scan + size * np.linspace(-1, 1, len(scan))[:, None] * rng.choice((-1, 1), scan.shape[1])
 
 
 def global_bursts(scan, other, rng, size=0.75):
@@ -96,8 +96,8 @@ def heavy_tails(scan, other, rng):
     return scan / np.sqrt(rng.chisquare(5, (len(scan), 1)) / 3)
 
 
-def interpolated_frames(scan, other, rng):
-    kept = np.flatnonzero(~episodes(scan, rng, 5, 12))
+def interpolated_frames(scan, other, rng, count=5, length_seconds=12):
+    kept = np.flatnonzero(~episodes(scan, rng, count, length_seconds))
     return np.column_stack([np.interp(np.arange(len(scan)), kept, x[kept]) for x in scan.T])
 
 
@@ -105,8 +105,8 @@ def dropouts(scan, other, rng):
     return scan - 3 * (episodes(scan, rng, 2, 8) & some_regions(scan, rng, 0.3))
 
 
-def noise_bursts(scan, other, rng):
-    return scan + episodes(scan, rng, 3, 20) * rng.normal(size=scan.shape)
+def noise_bursts(scan, other, rng, size=1):
+    return scan + size * episodes(scan, rng, 3, 20) * rng.normal(size=scan.shape)
 
 
 def curved_drift(scan, other, rng):
@@ -119,6 +119,14 @@ def fading(scan, other, rng):
 
 def deep_breaths(scan, other, rng):
     return scan - 1.5 * gaussian_filter1d(1.0 * episodes(scan, rng, 3, 10), 2, axis=0)
+
+
+def other_matrix(scan, other, rng):
+    return rng.permutation(scan, axis=1)
+
+
+def other_spectrum(scan, other, rng):
+    return band_passed(scan)
 
 
 def gradual_turns(scan, other, rng):

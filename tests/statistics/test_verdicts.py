@@ -1,10 +1,13 @@
 """The rule for verdicts: on made-up features, on artefacts and switching, and in a whole study."""
 
+from functools import partial
+
 import made_up_dynamics as made_up
 import numpy as np
 import pandas as pd
 import pytest
-from made_up_verdicts import families, judged, measured, rate, two_groups, visits
+from made_up_verdicts import families, measured, rate, two_groups, visits
+from made_up_verdicts import verdicts_of as made_up_verdicts
 from rosters import make_roster, noise, study_of, with_visits
 from scipy import stats
 
@@ -103,6 +106,28 @@ def test_a_verdict_that_is_not_close_is_the_one_that_endless_draws_give():
     assert 1 <= sum(is_close for is_close, _ in outcomes) <= 8
 
 
+def test_two_sets_of_surrogates_do_not_both_claim_and_deny_dynamics():
+    roster, rng = make_roster(60), np.random.default_rng(1)
+    comparisons, is_patient = study_of(roster, covariates=[]), roster["group"] == "patient"
+    expected, own = noise(roster, 1).add(3 * is_patient, axis=0), noise(roster, 1, 7)
+    # The excess is at the very threshold, and is a small part of the effect.
+    test = comparisons.test(own).iloc[0]
+    observed = (expected + own).add((2 * test["se"] - test["effect"]) * is_patient, axis=0)
+    drawn = (expected + rng.normal(size=(60, 1)) / 8 for _ in range(40))
+    found = pd.concat(verdicts_of(comparisons, observed, phase, draws=64) for phase in drawn)
+    assert 0.25 < (found["q_excess"] < 0.05).mean() < 0.75
+    assert (found["verdict"] == rule.UNDECIDED).mean() > 0.75
+
+
+@pytest.mark.parametrize(("noise_sd", "verdict"), [(0.0001, rule.ARTEFACT), (0.003, rule.BEYOND)])
+def test_a_small_artefact_counts_if_it_is_clearer_than_the_excess(noise_sd, verdict):
+    roster, is_raised, observed, phase = five_features("group")
+    indices = (noise_sd * noise(roster, 1, 5)).add(0.002 * is_raised, axis=0)
+    indices.columns = ["global signal"]
+    assert study_of(roster).test(indices).at[0, "p"] < 0.005
+    assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
+
+
 def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     z = z_scores(np.random.default_rng(0).standard_t(5, (80, 6)).cumsum(axis=0))
     windows = [slice(start, start + 16) for start in range(0, 65, 4)]
@@ -110,12 +135,21 @@ def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     steps = np.diff(z, axis=0) ** 2
     steps = np.minimum(np.vstack([steps.mean(axis=0), steps]), 3 * steps.mean(axis=0))
     roughness = np.array([steps[window].mean(axis=0) for window in windows]) / local
+    # A region's local covariance with the global signal is the mean of its row.
+    shared = np.array([np.cov(z[window].T, bias=True).mean(axis=1) for window in windows])
+    whole = [z[window].mean(axis=1).var() for window in windows]
+    parts = [stats.linregress(whole, each).slope * np.std(whole) for each in shared.T]
+    bends = z[2:] - 2 * z[1:-1] + z[:-2]
+    bends /= bends.std(axis=0)
+    rest = np.square(bends @ np.linalg.eigh(bends.T @ bends)[1][:, :-1]).sum(axis=1)
+    medians = pd.Series(rest / rest.mean()).rolling(5).median()
     expected = {
         "amplitude": np.log(local).var(axis=0).mean(),
         "spikes": np.log(stats.kurtosis(z, fisher=False)).mean(),
         "smoothness": np.log(roughness).var(axis=0).mean(),
+        "bad frames": np.log(medians + 0.01).std(ddof=0),
         "drift": np.mean([stats.linregress(np.arange(80), x).rvalue ** 2 for x in z.T]),
-        "global signal": np.std([z[window].mean(axis=1).var() for window in windows]),
+        "global signal": np.sort(parts)[:4].mean(),
     }
     found = artefact_indices(np.vstack([1e4 + z * np.arange(1, 7), np.full(6, np.nan)]), tr=2)
     assert tuple(found) == INDICES == tuple(rule.ARTEFACTS)
@@ -147,8 +181,10 @@ def unchanged(scan, other, rng):
 def test_artefacts_are_not_green_and_switching_is():
     artefacts = ("spikes", "gain", "transient", "global_bursts", "noise_bursts", "heavy_tails")
     pool = {name: pool_of(getattr(made_up, name)) for name in (*artefacts, "soft_switches")}
+    pool["interpolated"] = pool_of(partial(made_up.interpolated_frames, count=2, length_seconds=8))
+    artefacts += ("interpolated",)
     pool["nothing"], rng = pool_of(unchanged), np.random.default_rng(0)
-    found = judged((two_groups(pool, 30, rng) for _ in range(20)), draws=3)
+    found = made_up_verdicts((two_groups(pool, 30, rng) for _ in range(20)), rng)
     green = rate(found, found["verdict"] == rule.BEYOND)
     assert green["soft_switches"] >= 0.9 and green.drop("soft_switches").max() <= 0.1
     # The check matters: by their excess alone, the artefacts would pass.
@@ -160,7 +196,7 @@ def test_the_excess_is_calibrated_under_visits_and_families():
     rng = np.random.default_rng(0)
     studies = [visits(pools, 20, rng) for _ in range(30)]
     studies += [families(pools, 20, rng) for _ in range(30)]
-    found = judged(studies, draws=3)
+    found = made_up_verdicts(studies, rng)
     assert found["verdict"].notna().mean() > 0.9
     assert rate(found, found["q_excess"].astype(float) < 0.05).item() <= 7 / 60
 

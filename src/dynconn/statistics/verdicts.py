@@ -41,15 +41,20 @@ class Artefact:
     least: float
     """True switching moves most indices a little, so a smaller difference does not count."""
     counts_if_clearer: bool = False
-    """Whether a smaller difference counts if it is clearer than the contrast's every excess."""
+    """Whether a smaller difference counts if its t is larger than that of every excess.
+
+    That holds a weak artefact back in a cohort of any size. It suits only the indices that true
+    switching moves less than it moves the measures.
+    """
 
 
 ARTEFACTS = {
-    "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08),
-    "spikes": Artefact("spikes, transients or heavy tails", 0.05, counts_if_clearer=True),
+    "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08, True),
+    "spikes": Artefact("spikes, transients or heavy tails", 0.05, True),
     "smoothness": Artefact("how much the signal's smoothness varies over time", 0.03),
+    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.12),
     "drift": Artefact("drift", 0.01),
-    "global signal": Artefact("bursts of global signal", 0.015),
+    "global signal": Artefact("bursts of global signal", 0.006, True),
 }
 #: Surrogates reproduce an effect if they are shown to give more than this share of it.
 MOST = 0.5
@@ -57,6 +62,8 @@ MOST = 0.5
 NEGLIGIBLE = 0.1
 #: A verdict is close if it changes within this many SDs of the error that the draws leave.
 CLOSE_SDS = 2.5
+#: Dynamics are neither claimed nor denied if that would change within this many such SDs.
+UNDECIDED_SDS = 1.5
 KEYS = ["method", "family", "contrast", "feature"]
 
 
@@ -96,10 +103,12 @@ def verdicts(primary: pd.DataFrame, tests: pd.DataFrame, artefacts: pd.DataFrame
     """
     primary = primary.reset_index(drop=True)
     evidence = Evidence(primary, tests, artefacts)
-    found = evidence.judge()
-    shifts = product((-CLOSE_SDS, CLOSE_SDS), repeat=2)
-    others = np.array([evidence.judge(*each)["verdict"] for each in shifts])
-    table = pd.DataFrame(found | {"is_close": (others != found["verdict"]).any(axis=0)})
+    table = pd.DataFrame(evidence.weigh())
+    plain = table["verdict"].to_numpy(str)
+    table["is_close"] = (evidence.verdicts_within(CLOSE_SDS) != plain).any(axis=0)
+    claims = np.isin([plain, *evidence.verdicts_within(UNDECIDED_SDS)], [BEYOND, OVERSHOT])
+    is_contested = claims.any(axis=0) & ~claims.all(axis=0)
+    table.loc[is_contested & (table["artefacts"] == ""), "verdict"] = UNDECIDED
     for column in ("q_excess", "artefacts", "verdict", "is_close"):
         is_known = evidence.is_finding & (table[column] != "")
         table[column] = table[column].astype(float if column == "q_excess" else object)[is_known]
@@ -137,9 +146,10 @@ class Evidence:
 
     def __init__(self, primary: pd.DataFrame, tests: pd.DataFrame, artefacts: pd.DataFrame) -> None:
         self.is_finding = primary["q_primary"].to_numpy(float) < SIGNIFICANT
-        self.contrasts = primary.groupby("contrast").indices.values()
+        self.contrasts = pd.factorize(primary["contrast"])[0]
+        by_contrast = primary.groupby("contrast").indices.values()
         has_hypotheses = primary.filter(["direction"]).notna().any(axis=None)
-        self.corrected_together = [np.arange(len(primary))] if has_hypotheses else self.contrasts
+        self.corrected_together = [np.arange(len(primary))] if has_hypotheses else by_contrast
         self.observed = Estimates.matching(primary[KEYS], primary)
         self.phase, self.excess = (
             Estimates.matching(primary[KEYS], tests[tests["series"] == series])
@@ -155,19 +165,23 @@ class Evidence:
         self.noise_share = 1 / (1 + primary["draws"].to_numpy(float))
         """The share of an excess's variance that comes from the draws."""
 
+    def verdicts_within(self, sds: float) -> Any:
+        """Four rows of verdicts: for an excess and artefacts that are this far off, either way."""
+        return np.array([self.weigh(*each)["verdict"] for each in product((-sds, sds), repeat=2)])
+
     @np.errstate(divide="ignore", invalid="ignore")
-    def judge(self, excess_shift: float = 0, artefact_shift: float = 0) -> dict[str, Any]:
+    def weigh(self, excess_shift: float = 0, artefact_shift: float = 0) -> dict[str, Any]:
         """The verdicts, or those that endless draws would give if ours were so many SDs off."""
         effect, noise = self.observed.effect, self.noise_share * bool(excess_shift)
         shift = excess_shift * np.where(effect < 0, -1, 1)
         strength = self.excess.strength(shift, noise)
         # Findings were picked for their size, so the correction is over all the primary tests.
         p = np.where(self.is_finding, np.nan_to_num(self.excess.p(strength), nan=1), 1)
-        q, clearest = np.empty((2, len(p)))
+        q, clearest = np.ones(len(p)), np.full(len(p), np.nan)
         for rows in self.corrected_together:
-            q[rows] = fdr(p[rows])
-        for rows in self.contrasts:
-            clearest[rows] = np.fmax.reduce(strength[rows])
+            if self.is_finding[rows].any():
+                q[rows] = fdr(p[rows])
+        np.fmax.at(clearest, self.contrasts, strength)
 
         # A measure that surrogates keep exactly leaves an excess that has no test.
         is_kept = np.isnan(self.excess.se) & np.isclose(self.phase.effect, effect, atol=0)
@@ -179,7 +193,7 @@ class Evidence:
         phase_variance = np.maximum(self.phase.se**2 - noise * se**2, 0)
         low, high = _fieller(self.observed, phase, phase_variance, se**2 * (1 - noise))
 
-        named = self._artefacts(clearest, artefact_shift, noise)
+        named = self._artefacts(clearest[self.contrasts], artefact_shift, noise)
         is_clean = named == ""
         rules = {
             UNCHECKED: np.isnan(self.phase.df),

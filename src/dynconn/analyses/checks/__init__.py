@@ -17,7 +17,7 @@ from dynconn.core.steps import (
 
 with deferred_imports():
     from dynconn.analyses.checks.drawing import draw_for_close_verdicts, draw_for_findings
-    from dynconn.analyses.checks.judging import (
+    from dynconn.analyses.checks.evidence import (
         judge_findings,
         plan_for_close_verdicts,
         plan_for_findings,

@@ -14,11 +14,11 @@ statistics/verdicts:
     draws: Surrogates of each scan
     is_close: For a finding, whether other surrogates could still give another verdict
 statistics/artefacts:
-  description: For each method with a finding, the tests of five signs of artefacts, each less its surrogates' mean.
+  description: For each method with a finding, the tests of signs of artefacts, each less its surrogates' mean.
   columns:
     method: The method, whose frames and covariates are used
     contrast: The contrast's name
-    artefact: "`amplitude`, `spikes`, `smoothness`, `drift` or `global signal`"
+    artefact: "`amplitude`, `spikes`, `smoothness`, `bad frames`, `drift` or `global signal`"
     effect: Adjusted difference, or slope, in the index
     size: The same as a difference; for a score, over two SDs of it
     se: The effect's standard error

@@ -81,7 +81,7 @@ class StatisticsSettings(Section):
     surrogate_draws: int = Field(2, ge=1)
     """Surrogates that every scan gets for each method."""
     finding_draws: int = Field(64, ge=1)
-    """The most further surrogates that a scan gets while a finding's verdict is still close."""
+    """Further surrogates that each scan gets where a finding's verdict is close."""
 
     @model_validator(mode="after")
     def _a_model_can_be_made(self) -> Self:

@@ -21,9 +21,8 @@ from dynconn.statistics.checks import versions_of
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.verdicts import TIMING, artefact_tests, surrogate_tests, verdicts
 
-#: Further surrogates for every finding, and the steps by which a close verdict gets more.
+#: Further surrogates for every finding.
 FEWEST_FURTHER = 6
-FURTHER_STEPS = (16, 32)
 
 
 def plan_for_findings(job: Job) -> None:
@@ -41,18 +40,14 @@ def plan_for_findings(job: Job) -> None:
 
 
 def plan_for_close_verdicts(job: Job) -> None:
-    """Each method gets the fewest draws at which its present estimates would not be close."""
+    """A method with a close verdict gets all the surrogates that the settings allow."""
     most, plan = job.settings.statistics.finding_draws, {}
     if earlier := job.results.metadata(f"work/{FINDINGS}"):
-        evidence = SurrogateEvidence(job, [FINDINGS])
+        found = SurrogateEvidence(job, [FINDINGS]).verdicts()
         for name, own in earlier.items():
-            drawn = own["stop"] - own["first"]
-            for further in (n for n in (drawn, *FURTHER_STEPS, most) if drawn <= n <= most):
-                found = evidence.verdicts(more_draws=further - drawn)
-                if not found.loc[found["method"] == name, "is_close"].any():
-                    break
-            if further > drawn:
-                plan[name] = own | {"first": own["stop"], "stop": own["first"] + further}
+            stop = own["first"] + most
+            if stop > own["stop"] and found.loc[found["method"] == name, "is_close"].any():
+                plan[name] = own | {"first": own["stop"], "stop": stop}
     job.results.write_metadata(f"work/{CLOSE}", plan)
 
 
@@ -88,9 +83,9 @@ class SurrogateEvidence:
                     for family, values in found["observed"].items():
                         self.edges[family][scan] = values
 
-    def verdicts(self, more_draws: int = 0) -> pd.DataFrame:
+    def verdicts(self) -> pd.DataFrame:
         primary = self.tests.dropna(subset="q_primary")
-        draws = primary["family"].map(self._draws).astype(int) + more_draws
+        draws = primary["family"].map(self._draws).astype(int)
         found = verdicts(primary.assign(draws=draws), self.surrogate_tests, self.artefact_tests)
         timing = [name for name, m in self.job.settings.declared_methods.items() if m.is_timing]
         found.loc[found["method"].isin(timing) & found["verdict"].notna(), "verdict"] = TIMING
