@@ -6,7 +6,7 @@ It writes the tables and the picture of docs/calibration.md. Name scenarios to r
 import sys
 
 import numpy as np
-from calibration_features import measured_controls
+from calibration_features import EDGES, measured_controls
 from calibration_outcomes import (
     FALSE,
     HEADLINE,
@@ -19,7 +19,7 @@ from calibration_outcomes import (
     p_and_t,
     power_against_ancova,
 )
-from calibration_tables import publish
+from calibration_tables import draw_false_findings, publish
 
 from dynconn.core.settings.model import Settings
 from dynconn.numerics.seeding import random_stream
@@ -33,8 +33,10 @@ DRAWS = 500
 #: The naive test only shows that a scenario is a real trap, which takes few draws.
 NAIVE_DRAWS = 50
 PLANTED_SDS = 0.5
-#: A feature that some scans lack needs a model of its own, so a draw takes only a few of those.
-GAPS, WITH_GAPS = "two features that some scans lack", 2
+DEFAULT_HEADLINE = "headline of the default methods"
+DEFAULT_SUMMARIES = ("thermodynamic_summary", "state_summary")
+#: A feature that some scans lack needs a model of its own, so a draw takes only one of those.
+GAPS, WITH_GAPS = "a feature that some scans lack", 1
 
 
 class Features:
@@ -46,7 +48,10 @@ class Features:
         is_whole = np.isfinite(self.values).all(axis=0)
         self.with_gaps, self.whole = self.values[:, ~is_whole], self.values[:, is_whole]
         names = names[is_whole]
-        self.places = {HEADLINE: np.flatnonzero(np.isin(names, primary))}
+        self.places = {
+            HEADLINE: np.flatnonzero(np.isin(names, primary)),
+            DEFAULT_HEADLINE: np.flatnonzero(np.isin(names, DEFAULT_SUMMARIES)),
+        }
         self.places |= {name: np.flatnonzero(names == name) for name in dict.fromkeys(names)}
         self.places[GAPS] = len(names) + np.arange(WITH_GAPS)
 
@@ -97,6 +102,8 @@ def outcomes(scenario, roster, features):
 
 if __name__ == "__main__":
     roster, families, primary = measured_controls()
-    features = Features(families, primary)
+    some = np.random.default_rng(0).choice(families["static_cells"], EDGES, False, axis=1)
+    features = Features(families | {"static_cells": some}, primary)
     for scenario in sys.argv[1:] or SCENARIOS:
         publish("designs", scenario, outcomes(scenario, roster, features))
+    draw_false_findings()

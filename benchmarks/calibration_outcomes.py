@@ -30,9 +30,10 @@ def family_outcomes(fits, p, families, planted_sds, rng):
     # Effects are planted in the features that every scan has.
     whole = max(fits, key=lambda fit: len(fit.columns))
     contrast = whole.design.contrast
-    testable = whole.columns[np.isfinite(p[whole.columns])]
-    choices = {name: np.intersect1d(columns, testable) for name, columns in families.items()}
-    planted = {name: rng.choice(columns) for name, columns in choices.items() if len(columns)}
+    is_testable = np.zeros(len(p), bool)
+    is_testable[whole.columns] = np.isfinite(p[whole.columns])
+    choices = {name: columns[is_testable[columns]] for name, columns in families.items()}
+    planted = {name: c[int(rng.random() * len(c))] for name, c in choices.items() if len(c)}
     values = whole.values[:, np.searchsorted(whole.columns, list(planted.values()))]
     per_unit = planted_sds * values.std(axis=0) / np.prod([s.std() for s in contrast.scores])
     shifted = regress(whole.design, values + per_unit * contrast.tested[:, :1]).p

@@ -1,4 +1,4 @@
-"""The tables of docs/calibration.md and, when this is run by itself, their picture."""
+"""The tables of docs/calibration.md and their picture."""
 
 import pandas as pd
 from calibration_outcomes import FALSE, HEADLINE, NAIVE
@@ -43,7 +43,3 @@ def draw_false_findings():
     ax.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize=8)
     figure.savefig(FOLDER / "false_findings.png", dpi=110)
-
-
-if __name__ == "__main__":
-    draw_false_findings()

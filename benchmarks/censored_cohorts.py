@@ -6,7 +6,7 @@ measured, with each scan as often in either group, and the draws take their scan
 
 import numpy as np
 import pandas as pd
-from calibration_features import features_of, kept
+from calibration_features import ANALYSES, as_arrays, features_of, kept
 from timing import DATA
 
 from dynconn.cohort.lengths import scan_windows, too_short
@@ -16,7 +16,6 @@ from dynconn.core.settings.model import Settings
 # isort: split
 from made_up_gaps import made_up_mask
 
-ANALYSES = ["thermodynamics", "states", "caps", "leida", "static"]
 SITES = 4
 #: The percentages of frames that controls and patients lose.
 PERCENTAGES = ((0, 10), (0, 30), (10, 30))
@@ -60,9 +59,8 @@ def censored_controls():
                     series[name] = np.where(present[:, None], whole[scan], np.nan)
                     rows.append((name, sheet.at[scan, "tr"], scan, sheet.at[scan, "group"], split))
     versions = pd.DataFrame(rows, columns=["scan", "tr", "subject", "group", "split"])
-    measured, found = features_of(series, versions[["scan", "tr"]], ANALYSES)
+    measured, found = features_of(series, versions[["scan", "tr"]])
     described = people[["site", "age", "sex", "mean_fd"]]
     roster = versions.join(described, "subject").set_index("scan")
     roster = roster.join(measured[["windows_states", "missing_share"]], how="inner")
-    families = {each.family: each.values.loc[roster.index].to_numpy(float) for each in found}
-    return described, roster, families, [each.family for each in found if each.is_primary]
+    return described, roster, *as_arrays(found, roster)

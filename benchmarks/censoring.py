@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from calibration import DRAWS, Features, fitter
 from calibration_outcomes import HEADLINE, REFUSED, family_outcomes, p_and_t
-from calibration_tables import publish
+from calibration_tables import draw_false_findings, publish
 from censored_cohorts import censored_controls
 
 from dynconn.numerics.seeding import random_stream
@@ -42,3 +42,4 @@ if __name__ == "__main__":
         for size, planted_sds in STUDIES:
             found = outcomes(people, roster, split, features, size, planted_sds)
             publish("censoring", f"censored {split}, {size} against {size}", found)
+    draw_false_findings()

@@ -141,6 +141,11 @@ def group_by_age(roster, rng):
     return MadeUpStudy(scans, {"variable": "group:age"}, {"variable": "product", "covariates": []})
 
 
+def sites_alike_in_age(roster, rng):
+    """As ``group_by_age``, with the ages dealt out anew."""
+    return group_by_age(roster.assign(age=rng.permutation(roster["age"])), rng)
+
+
 def _families(roster, patients, rng):
     sizes = rng.integers(1, 5, 50)
     scans = _from_a_few_sites(roster, sizes.sum(), rng).sort_values("site", kind="stable")
@@ -214,6 +219,14 @@ def slopes_differ_by_site(roster, rng):
     scans = _at_two_scanners(_from_a_few_sites(roster, 100, rng), rng)
     scans = _leaning(scans, 2.8 * scans["new"] - 1.4, rng)
     return _interaction(scans, "group:age", 2 * scans["new"] * _standard(scans["age"]))
+
+
+def effect_differs_by_site(roster, rng):
+    """Sites differ in age, and each has its own group difference, which is the same at all ages."""
+    scans = _leaning(_from_a_few_sites(roster, 100, rng), 0, rng)
+    sites = pd.factorize(scans["site"])[0]
+    shift = rng.normal(0, 2, sites.max() + 1)[sites] * (scans["group"] == "patient")
+    return _interaction(scans, "group:age", shift)
 
 
 def age_is_curved(roster, rng):
@@ -313,7 +326,9 @@ SCENARIOS = {
     "group × visit, change depends on motion": change_depends_on_motion,
     "group × visit, one site shifts": one_site_shifts,
     "group × age": group_by_age,
+    "group × age, sites alike in age": sites_alike_in_age,
     "group × age, slopes differ by site": slopes_differ_by_site,
+    "group × age, group effects differ by site": effect_differs_by_site,
     "group × age, age is curved": age_is_curved,
     "families": lambda roster, rng: _families(roster, 25, rng),
     "8 families against 42": lambda roster, rng: _families(roster, 8, rng),
