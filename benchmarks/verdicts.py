@@ -79,6 +79,19 @@ KINDS = {
         "three states": made_up.three_states,
         "one switch": made_up.one_switch,
     },
+    "later artefact": {
+        "a gain that follows breathing": made_up.breathing_gain,
+        "frozen frames": made_up.frozen_frames,
+        "frames zeroed before filtering": made_up.zeroed_then_filtered,
+        "a skewed signal": made_up.skewed,
+        "two runs joined": made_up.joined_runs,
+        "head nods": made_up.head_nods,
+    },
+    "later switching": {
+        "a Markov chain of three sets of modules": made_up.markov_modules,
+        "two networks as allies and rivals": made_up.allies_and_rivals,
+        "in and out of one's own correlations": made_up.integration,
+    },
 }
 ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}
 DESIGNS = {

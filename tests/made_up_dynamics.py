@@ -177,3 +177,57 @@ def soft_switches(scan, other, rng):
 
 def brief_visits(scan, other, rng):
     return np.where(episodes(scan, rng, 3, 40), rng.permutation(scan, axis=1), scan)
+
+
+def breathing_gain(scan, other, rng):
+    return scan * (1 + 0.7 * np.sin(2 * np.pi * (seconds(scan) / 25 + rng.random())))
+
+
+def frozen_frames(scan, other, rng):
+    """Three stretches of 6 s repeat the frame before them."""
+    frames = np.arange(len(scan))
+    return scan[np.maximum.accumulate(np.where(episodes(scan, rng, 3, 6)[:, 0], 0, frames))]
+
+
+def zeroed_then_filtered(scan, other, rng):
+    return band_passed(scan * ~episodes(scan, rng, 5, 12))
+
+
+def skewed(scan, other, rng):
+    return np.exp(0.5 * scan)
+
+
+def joined_runs(scan, other, rng):
+    """From halfway on, each region has another offset and scale."""
+    offset, log_scale = rng.normal(size=(2, scan.shape[1]))
+    is_second = seconds(scan) >= TR * len(scan) / 2
+    return np.where(is_second, 2 * offset + np.exp(0.4 * log_scale) * scan, scan)
+
+
+def head_nods(scan, other, rng):
+    """Six dips of 5 SD with one spatial pattern, each with a rebound in the next frame."""
+    dips = np.diff(1.0 * episodes(scan, rng, 6, TR), axis=0, prepend=0)
+    return scan - 5 * dips * rng.normal(size=scan.shape[1])
+
+
+def markov_modules(scan, other, rng):
+    """Three sets of five modules with half the variance, in visits of 50 s on average."""
+    visit = np.cumsum(rng.random(len(scan)) < TR / 50)
+    state = np.cumsum(rng.integers(1, 3, len(scan)))[visit] % 3
+    modules = rng.integers(5, size=(3, scan.shape[1]))
+    return (scan + np.take_along_axis(other[:, ::11], modules[state], axis=1)) / 2**0.5
+
+
+def allies_and_rivals(scan, other, rng):
+    """Two networks of 16 regions go together and against each other in turn, for 70 s each."""
+    loadings = np.zeros(scan.shape[1])
+    loadings[:32] = np.resize([1, -1], 32)
+    signs = np.where(blocks(scan, rng, 70) & (np.arange(scan.shape[1]) < 16), -1, 1)
+    return (scan + signs * loadings * other[:, :1]) / np.sqrt(1 + loadings**2)
+
+
+def integration(scan, other, rng):
+    """The regions drift in and out of their own correlations, with a period of two minutes."""
+    angle = np.pi * (seconds(scan) / 120 + rng.random())
+    apart = np.column_stack([np.roll(x, rng.integers(len(scan))) for x in scan.T])
+    return np.abs(np.cos(angle)) * scan + np.abs(np.sin(angle)) * apart
