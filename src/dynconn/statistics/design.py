@@ -74,7 +74,7 @@ class Design:
         """Rows × tested. The robust variance is the sum of squares of each cluster's weighted sum
         of residuals, where an independent subject is a cluster of one.
 
-        In a small sample the covariates happen to give a few people most of the weight, and an error
+        In a small model the covariates happen to give a few people most of the weight, and an error
         that rests on those few is noisy. So its levels are compared with the weights of the model
         without covariates. For equal groups or complete pairs that is exactly ordinary ANCOVA.
         """
