@@ -181,7 +181,7 @@ statistics:
   permutations: 1000
   # Surrogates that every scan gets for each method.
   surrogate_draws: 2
-  # The most further surrogates that a scan gets while a finding's verdict is still close.
+  # Further surrogates that each scan gets where a finding's verdict is close.
   finding_draws: 64
 
 # The cohort that is simulated when `scans` is null.
