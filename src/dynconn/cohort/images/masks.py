@@ -15,6 +15,8 @@ from dynconn.numerics.arrays import Bools, Floats
 PARTS = ("top", "bottom", "whole")
 # Of two scans that disagree, neither can be told to be the wrong one.
 MIN_SCANS = 3
+#: Voxels, eight to a byte.
+Bits = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +38,12 @@ class Mask:
         return cls(fields["packed"], geometry_from(fields["geometry"]), bool(fields["is_outlined"]))
 
     @property
+    def bits(self) -> Bits:
+        return np.frombuffer(zlib.decompress(self.packed.data), np.uint8)
+
+    @property
     def voxels(self) -> Bools:
-        bits = np.frombuffer(zlib.decompress(self.packed.data), np.uint8)
-        return np.unpackbits(bits, count=self.geometry.size).view(bool)
+        return np.unpackbits(self.bits, count=self.geometry.size).view(bool)
 
     def on(self, geometry: Geometry) -> Bools:
         return resample(self.voxels, self.geometry, geometry)
@@ -54,13 +59,12 @@ def mask_correlations(masks: Sequence[Mask], settings: QualitySettings) -> Float
     if len(masks) < MIN_SCANS:
         return np.full((len(masks), len(PARTS)), np.nan)
     grid = commonest(mask.geometry for mask in masks)
-    aligned = [Mask.of(mask.on(grid), grid) for mask in masks]
+    aligned = [m if m.geometry.key == grid.key else Mask.of(m.on(grid), grid) for m in masks]
 
     def against(well_placed: list[Mask], agreement: float) -> Floats:
         group = _shared(well_placed, agreement)
-        parts = _parts(group, grid, settings.mask_slab)
-        every = (mask.voxels for mask in aligned)
-        return np.array([[_correlation(own[at], group[at]) for at in parts] for own in every])
+        parts = np.packbits(_parts(group, grid, settings.mask_slab), axis=1)
+        return _correlations(aligned, np.packbits(group), parts)
 
     # In a small cohort, one misplaced scan would empty the group's mask and fail all the others.
     # So scans that fail even against the majority's mask are left out of the group's.
@@ -71,7 +75,7 @@ def mask_correlations(masks: Sequence[Mask], settings: QualitySettings) -> Float
 
 
 def _shared(masks: list[Mask], agreement: float) -> Bools:
-    votes = np.zeros(len(masks[0].voxels), dtype=np.int32)
+    votes = np.zeros(masks[0].geometry.size, dtype=np.int32)
     for mask in masks:
         votes += mask.voxels
     return votes > agreement * len(masks)
@@ -88,9 +92,15 @@ def _parts(group: Bools, grid: Geometry, slab: float) -> list[Bools]:
     return [heights > highest - depth, heights < lowest + depth, everywhere]
 
 
-def _correlation(own: Bools, group: Bools) -> float:
-    """Pearson's r of two masks. A mask that is blank where the group's is not scores zero."""
-    a, b, both = (np.count_nonzero(mask) / len(mask) for mask in (own, group, own & group))
-    if b in (0, 1):
-        return np.nan
-    return 0.0 if a in (0, 1) else float((both - a * b) / np.sqrt(a * (1 - a) * b * (1 - b)))
+def _correlations(masks: list[Mask], group: Bits, parts: Bits) -> Floats:
+    """Masks × parts: Pearson's r. A mask that is blank where the group's is not scores zero."""
+
+    def counts(bits: Bits) -> Floats:
+        return np.bitwise_count(bits & parts).sum(axis=1, dtype=np.uint32).astype(float)
+
+    sizes, every = counts(parts), (mask.bits for mask in masks)
+    found = np.array([(counts(bits), counts(bits & group)) for bits in every]) / sizes
+    own, both, shared = found[:, 0], found[:, 1], counts(group) / sizes
+    spread = np.sqrt(own * (1 - own) * shared * (1 - shared))
+    r = (both - own * shared) / np.where(spread > 0, spread, np.inf)
+    return np.where((shared > 0) & (shared < 1), r, np.nan)
