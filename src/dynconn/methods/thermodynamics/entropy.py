@@ -19,8 +19,10 @@ from dynconn.numerics.connectivity.windows import changes
 
 #: With fewer nodes than this for each wanted eigenvalue, Lanczos iteration gains nothing.
 NODES_PER_EIGENVALUE = 3
-#: On a series of graphs, the dense solver is the faster one up to either of these.
-MAX_DENSE_NODES, SERIES_NODES_PER_EIGENVALUE = {"float64": 240, "float32": 330}, 10
+#: On a series of graphs, the dense solver is the faster one up to so many nodes: in double
+#: precision, in single, for weighted graphs, and for each wanted eigenvalue.
+DENSE_NODES, DENSE_SINGLE_NODES, DENSE_WEIGHTED_NODES = 240, 330, 400
+DENSE_NODES_PER_EIGENVALUE = 10
 #: Below this, a change of entropy divides too strongly to leave to a less exact solver.
 SMALL_CHANGE = 1e-5
 #: For each node, the error allowed in the eigenvalues' sum. It keeps the entropy within 5e-10.
@@ -74,14 +76,18 @@ def entropy_series(
     """
     first = next(remaining := iter(stacks))
     stacks, nodes, count = chain([first], remaining), len(first), len(follows)
-    most_dense = max(MAX_DENSE_NODES[np.dtype(dtype).name], SERIES_NODES_PER_EIGENVALUE * alpha)
-    if nodes <= most_dense:
+    if nodes <= max(
+        DENSE_NODES if dtype == np.float64 else DENSE_SINGLE_NODES,
+        DENSE_WEIGHTED_NODES * (first.dtype != np.uint8),
+        DENSE_NODES_PER_EIGENVALUE * alpha,
+    ):
         entropy = entropy_of(full_spectra(stacks, count, dtype)[:, :alpha], nodes)
         if dtype == np.float64:
             return entropy
     else:
-        graphs, fewest = chosen_graphs(stacks, np.ones(count, bool)), MAX_DENSE_NODES["float64"]
-        entropy = entropy_of(np.array([lanczos_spectrum(g, alpha, fewest) for g in graphs]), nodes)
+        graphs = chosen_graphs(stacks, np.ones(count, bool))
+        spectra = [lanczos_spectrum(graph, alpha, DENSE_NODES) for graph in graphs]
+        entropy = entropy_of(np.array(spectra), nodes)
     is_exact = np.zeros(count, bool)
     while True:
         is_small = np.abs(changes(entropy, follows)) < SMALL_CHANGE
