@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, lower_gram
+from dynconn.numerics.compiled.matrices import column_gram, combine_rows, dot_rows, lower_gram
 from dynconn.numerics.ica.contrast import fill_tanh, sum_log_cosh
 
 seeds = st.integers(0, 2**32 - 1)
@@ -60,6 +60,7 @@ def test_products_match_numpy(seed, few, rows, columns, dtype):
     assert np.array_equal(combine_rows(weights, wide), weights @ wide)
     assert np.array_equal(dot_rows(others, wide), others @ wide.T)
     assert np.array_equal(np.tril(lower_gram(wide)), np.tril(wide @ wide.T))
+    assert np.array_equal(np.tril(column_gram(wide)[:, :columns]), np.tril(wide.T @ wide))
 
 
 def test_a_gram_matrix_of_many_rows_matches_numpy():

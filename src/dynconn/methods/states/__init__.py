@@ -77,8 +77,8 @@ def _state_count(settings: Settings) -> int | None:
 
 
 def _fit_mb(size: JobSize) -> float:
-    """The windows that are kept between passes, two more scans', and the directions."""
-    return 2000 + math.comb(size.regions, 2) * (8 * size.frames + 5000) / 2**20
+    """Two scans' windows, and the directions."""
+    return 1000 + math.comb(size.regions, 2) * (8 * size.frames + 7000) / 2**20
 
 
 def _transform_mb(size: JobSize) -> float:

@@ -17,9 +17,6 @@ from dynconn.methods.states.stored import MODEL_FIELDS, read_template
 from dynconn.methods.states.template import fit_template, start_search
 from dynconn.plugin import Floats, Model, ScanStream, Settings
 
-#: The first scans' windows are kept between passes, since computing them is half of a pass.
-KEPT_BYTES = 1000 * 2**20
-
 
 def given_model(settings: Settings) -> EarlierModel:
     own = settings.of(StatesSettings)
@@ -37,18 +34,9 @@ def fit(scans: ScanStream, settings: Settings, search: Search | None = None) -> 
     if search is None:
         edges = math.comb(next(iter(scans())).values.shape[1], 2)
         search = start_search(edges, own.count, settings.seed)
-    kept: list[Floats] = []
-    room = 0 if search.is_exact else KEPT_BYTES
 
     def stream() -> Iterator[Floats]:
-        nonlocal room
-        for index, scan in enumerate(scans()):
-            if index < len(kept):
-                yield kept[index]
-                continue
-            yield (windows := centred_windows(scan, own))
-            if (room := room - windows.nbytes) >= 0:
-                kept.append(windows)
+        return (centred_windows(scan, own) for scan in scans())
 
     fitted = fit_template(search, stream, own.restarts, settings.seed)
     quality = {

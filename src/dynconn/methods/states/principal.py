@@ -3,16 +3,18 @@
 Each pass over the cohort is a sum over its scans, so a large cohort can share it among jobs.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import iadd
 from typing import Self
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.linalg.blas import ssyrk
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, padded
+from dynconn.numerics.compiled.matrices import column_gram, combine_rows, dot_rows, padded
 
 #: Gives each scan's windows × edges in single precision, in the same order on every call. Rows
 #: may be ``padded``.
@@ -20,7 +22,7 @@ Stream = Callable[[], Iterable[Floats]]
 
 #: Up to here (71 regions), one pass that sums edges × edges is both exact and fastest.
 MAX_EXACT_EDGES = 2500
-SCANS_IN_SINGLE_PRECISION = 32
+SCANS_IN_SINGLE_PRECISION = 8
 EXTRA_DIRECTIONS = 25
 MAX_PASSES = 20
 SETTLED_GAIN = 1e-4
@@ -59,18 +61,21 @@ class Search:
 
         An exact pass gives the lower triangle of the covariance itself.
         """
+        edges, total = self.basis.shape[1], 0.0
         if self.is_exact:
-            covariance = _covariance(scans, self.basis.shape[1])
-            return covariance[np.tril_indices_from(covariance)], float(covariance.trace())
-        edges, total = self.block.shape[1], 0.0
-        block, image = padded(len(self.block), edges, np.float32), np.zeros(self.block.shape)
+            covariance = _sum(map(column_gram, map(np.vstack, _in_runs(scans))), (edges, edges))
+            return covariance[np.tril_indices(edges)], float(covariance.trace())
+        block = padded(len(self.block), edges, np.float32)
         block[:, :edges] = self.block
-        for windows in scans:
-            along = dot_rows(block[:, : windows.shape[1]], windows)
-            image += combine_rows(along, windows)[:, :edges]
+
+        def image_of(windows: Floats) -> Floats:
+            nonlocal total
             if not self.passes:
                 total += float(np.vecdot(windows, windows).sum(dtype=np.float64))
-        return image, total
+            return combine_rows(dot_rows(block[:, : windows.shape[1]], windows), windows)
+
+        images = (reduce(iadd, run) for run in _in_runs(map(image_of, scans)))
+        return _sum(images, self.block.shape), total
 
     def after_pass(self, image: Floats, total: float) -> "Search":
         """The next stage, given ``sum_over`` of the whole cohort."""
@@ -112,12 +117,16 @@ def _new_directions(rows: Floats, basis: Floats) -> Floats:
     return rows
 
 
-def _covariance(scans: Iterable[Floats], edges: int) -> Floats:
-    """The lower triangle of the unscaled covariance."""
-    covariance, recent = np.zeros((edges, edges)), np.zeros((edges, edges), np.float32, order="F")
-    for done, windows in enumerate(scans, 1):
-        recent = ssyrk(1.0, windows[:, :edges].T, beta=1.0, c=recent, overwrite_c=True)
-        if done % SCANS_IN_SINGLE_PRECISION == 0:
-            covariance += recent.T
-            recent[:] = 0
-    return covariance + recent.T
+def _in_runs(arrays: Iterable[Floats]) -> Iterator[list[Floats]]:
+    """A few at a time, which are summed in single precision."""
+    remaining = iter(arrays)
+    while run := list(islice(remaining, SCANS_IN_SINGLE_PRECISION)):
+        yield run
+
+
+def _sum(matrices: Iterable[Floats], shape: tuple[int, ...]) -> Floats:
+    """In double precision, and without their padding."""
+    total = np.zeros(shape)
+    for matrix in matrices:
+        total += matrix[: shape[0], : shape[1]]
+    return total

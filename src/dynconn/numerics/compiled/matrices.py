@@ -61,6 +61,15 @@ def lower_gram(wide: Floats) -> Floats:
     return gram
 
 
+def column_gram(tall: Floats) -> Floats:
+    """``tall.T @ tall`` on and below the diagonal. Above it is rubbish."""
+    gram, step = padded(tall.shape[1], tall.shape[1], tall.dtype), 2 * TILE_VECTORS * BYTES // 4
+    gram[:] = 0
+    for top in range(0, len(gram), step):
+        fill_combined(tall[:, top : top + step].T, tall[:, : top + step], gram[top : top + step])
+    return gram
+
+
 @inner_summing_kernel
 def dot(x: Floats, y: Floats) -> float:
     summed = 0.0
@@ -127,7 +136,7 @@ def fill_combined(weights: Floats, wide: Floats, out: Floats) -> None:
     tile, columns = TILE_VECTORS * lanes_of(wide), wide.shape[1]
     if columns < tile or not len(wide):
         for row in range(len(weights)):
-            out[row] = 0
+            out[row, :columns] = 0
             for t in range(len(wide)):
                 for column in range(columns):
                     out[row, column] += weights[row, t] * wide[t, column]

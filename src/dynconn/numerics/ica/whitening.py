@@ -32,21 +32,28 @@ def whitening(centred: Floats, samples: int) -> tuple[Floats, Floats, int]:
     ``whitener @ centred`` are the white rows. It is L⁻¹, less the directions that have almost no
     variance. It uses only the rows that the pivoting chose, since the others are blends of them.
     """
+    if centred.dtype == np.float32:
+        return _whitening_of_all(lower_gram(centred) / samples)
     factor = np.asfortranarray(np.tril(lower_gram(centred))) / samples
-    variance = factor.diagonal().mean()
     factor, pivots, size, _ = lapack.dpstrf(factor, lower=True, overwrite_a=True)
     if not size:
         raise InputError("The data do not vary, so they hold no sources.")
     factor, inverse = factor[:, :size], lapack.dtrtri(factor[:size, :size], lower=True)[0]
-    if centred.dtype == np.float32:
-        if size < len(factor) or variance * np.linalg.norm(inverse) ** 2 > MAX_SINGLE_GAIN:
-            raise NeedsDoublePrecision
-    elif (weak := _weak_directions(factor, inverse)).size:
+    if (weak := _weak_directions(factor, inverse)).size:
         inverse -= weak @ (weak.T @ inverse)
         size -= weak.shape[1]
     whitener = np.zeros((len(inverse), len(factor)))
     whitener[:, pivots[: len(inverse)] - 1] = inverse
     return whitener, factor[np.argsort(pivots)], size
+
+
+def _whitening_of_all(covariance: Floats) -> tuple[Floats, Floats, int]:
+    """Single precision serves only rows of full rank, and they need no pivoting."""
+    upper, failed = lapack.dpotrf(covariance.T)
+    whitener = lapack.dtrtri(upper)[0].T
+    if failed or covariance.diagonal().mean() * np.vdot(whitener, whitener) > MAX_SINGLE_GAIN:
+        raise NeedsDoublePrecision
+    return whitener, upper.T, len(upper)
 
 
 def _weak_directions(factor: Floats, inverse: Floats) -> Floats:
