@@ -18,16 +18,18 @@ GROUPS = {"control": 3135, "SCZ": 1302, "ASD": 796, "BPD": 294, "MDD": 278}
 FRAMES = 115 + 22
 
 
-def write_cohort(folder, count):
-    """Returns the path of its sheet."""
+def write_cohort(folder, count, frames=FRAMES):
+    """Returns the path of its sheet. Longer scans are made from several real ones."""
     rng = np.random.default_rng(0)
     real = pd.read_table(DATA / "abide53" / "scans.tsv").query("tr == 2")
     series = {path: np.load(DATA / "abide53" / path)[:FRAMES] for path in real["path"]}
     sheet = real[[len(series[path]) == FRAMES for path in real["path"]]].sample(
         count, replace=True, random_state=0
     )
-    for number, path in enumerate(sheet["path"]):
-        np.save(folder / f"{number}.npy", phase_surrogate(series[path], rng).astype(np.float32))
+    sources = [series[path] for path in sheet["path"]]
+    for number in range(count):
+        joined = np.vstack([sources[number - k] for k in range(-(-frames // FRAMES))])[:frames]
+        np.save(folder / f"{number}.npy", phase_surrogate(joined, rng).astype(np.float32))
     groups = rng.choice(list(GROUPS), count, p=np.array(list(GROUPS.values())) / 5805)
     sheet = sheet.assign(scan=range(count), path=[f"{n}.npy" for n in range(count)], group=groups)
     sheet.to_csv(folder / "scans.tsv", sep="\t", index=False)
