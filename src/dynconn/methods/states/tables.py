@@ -34,15 +34,19 @@ DISTANCE_BINS = 40
 #: Loadings are stored in single precision, so further decimals would only fill the disk.
 LOADING_DECIMALS = 8
 SCANS_AT_ONCE = 200
+TABLED = ("window", "loadings", "fit", "similarity")
 
 
 def write(results: Results, courses: CourseStream, model: Model, settings: Settings) -> None:
     own = settings.of(StatesSettings)
+    # Copies let go of each scan's unmixing, which is as large as its loadings.
+    scans = {name: {key: np.copy(scan[key]) for key in TABLED} for name, scan in courses()}
+    loadings = [scan["loadings"] for scan in scans.values()]
     lower, upper, longest = streamed_quantiles(
-        lambda: (distances(scan["loadings"]) for _, scan in courses()), [0.25, 0.75, 0.995]
+        lambda: map(distances, loadings), [0.25, 0.75, 0.995]
     )
     used = choose_thresholds(own, model.get("epsilon", lower), model.get("theta", upper))
-    tables = measure_tables(courses(), used, longest)
+    tables = measure_tables(scans.items(), used, longest)
     histograms = tables["density"].drop(columns="scan").to_numpy()
     if "cluster_centres" in model:
         offsets = histograms[:, None] - model["cluster_centres"]
@@ -56,13 +60,13 @@ def write(results: Results, courses: CourseStream, model: Model, settings: Setti
         results.write_table(
             f"states/{name}", table, thresholds=vars(used), longest_distance=longest
         )
-    results.write_table("states/loadings", loadings_table(courses()))
+    results.write_table("states/loadings", loadings_table(scans))
     cuts = model.get("meta_state_cuts")
     if cuts is None:
-        cuts = quartile_cuts(lambda: (scan["loadings"] for _, scan in courses()))
+        cuts = quartile_cuts(lambda: loadings)
     meta_states = [
         {"scan": name} | meta_state_measures(scan["loadings"], scan["window"], cuts)
-        for name, scan in courses()
+        for name, scan in scans.items()
     ]
     results.write_table("states/meta_states", pd.DataFrame(meta_states).sort_values("scan"))
     selection = read_selection(results)
@@ -91,15 +95,14 @@ def read_model(results: Results) -> Model:
     } | described
 
 
-def loadings_table(scans: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[pd.DataFrame]:
+def loadings_table(scans: Mapping[str, Mapping[str, Any]]) -> Iterator[pd.DataFrame]:
     """A few scans at a time, in the order of their names."""
-    held = {name: (scan["window"].copy(), scan["loadings"].copy()) for name, scan in scans}
-    names = sorted(held)
+    names = sorted(scans)
     for first in range(0, len(names), SCANS_AT_ONCE):
         columns = {}
         for name in names[first : first + SCANS_AT_ONCE]:
-            windows, loadings = held[name]
-            states = loadings.T.astype(float).round(LOADING_DECIMALS)
+            windows = scans[name]["window"]
+            states = scans[name]["loadings"].T.astype(float).round(LOADING_DECIMALS)
             headings = numbered("state", len(states))
             columns[name] = {"window": windows} | dict(zip(headings, states, strict=True))
         yield stack_scans(columns)
