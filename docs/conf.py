@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from pygments.lexers.special import TextLexer
+from sphinx.ext.napoleon import Config, NumpyDocstring
 
 from dynconn.version import __version__
 
@@ -26,17 +27,17 @@ include_patterns = [
 ]
 exclude_patterns = [".*", "results", "site", "src", "tests"]
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_copybutton"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx_copybutton"]
 myst_heading_anchors = 4
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-napoleon_use_rtype = False
 default_role = "code"
 highlight_language = "text"
 
 html_theme = "furo"
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
+html_use_index = html_domain_indices = False
 html_show_copyright = False
 html_show_sourcelink = False
 html_copy_source = False
@@ -56,6 +57,15 @@ def add_menu(app, page, source):
         source[0] += "\n" + "\n".join(lines) + "\n"
 
 
+def format_docstring(app, kind, name, value, options, lines):
+    """Only functions have NumPy's sections. Elsewhere, Napoleon would take a colon for a type."""
+    if kind == "function":
+        # "Returns" holds sentences, and not the types that Napoleon expects there.
+        lines[:] = NumpyDocstring(lines, Config(napoleon_custom_sections=["Returns"])).lines()
+    elif kind == "class" and lines and lines[0].startswith(f"{value.__name__}("):
+        lines.clear()  # A dataclass without a docstring has its signature in place of one.
+
+
 def write_index(app, error):
     if not error:
         shutil.copyfile(Path(app.outdir, f"{root_doc}.html"), Path(app.outdir, "index.html"))
@@ -65,4 +75,5 @@ def setup(app):
     for table in ("csv", "tsv"):
         app.add_lexer(table, TextLexer)
     app.connect("source-read", add_menu)
+    app.connect("autodoc-process-docstring", format_docstring)
     app.connect("build-finished", write_index)
