@@ -69,7 +69,8 @@ class Ring(RegionAxis):
             x, y = ring[self.codes[self.order] == code].T
             ax.plot(x, y, "o", c=colour, ms=np.clip(300 / self.count, 2, 6) ** 0.5, mew=0)
             if self.domains:
-                x, y = 1.04 * self._on_ring(np.linspace(*self.bounds[code : code + 2], 30)).T
+                span = np.linspace(self.bounds[code], self.bounds[code + 1], 30)
+                x, y = 1.04 * self._on_ring(span).T
                 ax.plot(x, y, c=colour, lw=1.2, solid_capstyle="butt")
         radius = self.radius(width)
         across, up = 0.95 * width / 2 / radius, self.height(width) / 2 / radius

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dynconn.core.blocks import cite
 from dynconn.core.formatting import count, listed, number
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.verdicts import ARTEFACTS
+from dynconn.statistics.verdicts import ARTEFACTS, UNDECIDED_SDS
 
 if TYPE_CHECKING:
     from dynconn.core.study import Study
@@ -34,12 +34,16 @@ def methods_text(study: "Study") -> Iterator[str]:
         yield (
             f"The same model tested indices of {listed(list(ARTEFACTS))}, each less its "
             f"surrogates' mean. An index counted as an artefact at p < {SIGNIFICANT}/"
-            f"{len(ARTEFACTS)} and above a fixed least size."
+            f"{len(ARTEFACTS)} and above a fixed least size. For "
+            f"{listed([name for name, each in ARTEFACTS.items() if each.counts_if_clearer])}, any "
+            "size counted if the index had a larger t than every measure less its surrogates."
         )
         yield (
             "Without such an artefact, we called a finding beyond surrogates if the scans minus "
             f"their surrogates showed it too (q < {SIGNIFICANT}, and at least a tenth of the "
             "effect), and overshot by surrogates if they showed its opposite. Any other finding "
             "was reproduced by surrogates if the 95% confidence interval of the share that they "
-            "gave lay above one half, and otherwise a possible artefact or undecided."
+            "gave lay above one half, and otherwise a possible artefact or undecided. A finding "
+            f"was also undecided if an error of {UNDECIDED_SDS} SDs in the surrogates' mean would "
+            "have made or removed the evidence of dynamics."
         )
