@@ -159,13 +159,16 @@ class Parcellation:
 class GlassBrain:
     """Dots in the outline of the MNI brain: from the left, from above and from the right."""
 
-    caption = "Each dot is the centre of a region, within the outline of the brain."
+    caption = (
+        "Each dot is the centre of a region, in the left hemisphere, in the brain from above and "
+        "in the right hemisphere."
+    )
 
     #: For each view: its name, nilearn's code, its two axes, and its place in the picture.
     VIEWS = (
-        ("Left hemisphere", "l", [1, 2], Affine2D().scale(-1, 1).translate(-190, -5)),
-        ("From above", "z", [0, 1], Affine2D().translate(0, 17)),
-        ("Right hemisphere", "r", [1, 2], Affine2D().translate(190, -5)),
+        ("Left", "l", [1, 2], Affine2D().scale(-1, 1).translate(-190, -5)),
+        ("Above", "z", [0, 1], Affine2D().translate(0, 17)),
+        ("Right", "r", [1, 2], Affine2D().translate(190, -5)),
     )
 
     def __init__(self, positions: Floats) -> None:

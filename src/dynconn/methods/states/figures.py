@@ -224,8 +224,8 @@ def _draw_pairs(ax: Axes, tests: pd.DataFrame, count: int, limit: float) -> Axes
         matrix, DIVERGING, vmin=-limit, vmax=limit, extent=extent, interpolation="none"
     )
     ax.scatter(second[starred], first[starred], 6, "white", lw=0.3, ec="black")
-    ticks = range(1, count + 1, 1 + count // 16)
-    ax.set(xticks=ticks, yticks=ticks, xlabel=NAME, ylabel=NAME, facecolor="#BBBBBB")
+    across, down = (range(1, count + 1, 1 + count // most) for most in (11, 16))
+    ax.set(xticks=across, yticks=down, xlabel=NAME, ylabel=NAME, facecolor="#BBBBBB")
     ax.spines[:].set_visible(False)
     return image
 
@@ -301,6 +301,7 @@ def threshold_sweep(study: "Study") -> Figure:
         sweep.loc[sweep["contrast"].isin(shown.names), columns],
         "How the effects on convergence, divergence and density move with their thresholds.",
         "Solid lines give t with the covariates and dotted lines without them.",
+        "The grey band is no test: with few subjects, a t well beyond it is not yet significant.",
     )
 
 

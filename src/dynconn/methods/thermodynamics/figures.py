@@ -104,6 +104,8 @@ def thermodynamic_curves(study: "Study") -> Figure:
         "Energy, entropy and temperature over time.",
         "Lines are the mean over subjects, or the median for the heavy-tailed temperature.",
         "Bands are 95% intervals, which may run past the axis." if has_bands else "",
+        "Around a median of fewer than six subjects, the band is their range."
+        * bool(has_bands and any(each["subjects"].min() < 6 for each in plotted)),
         "The bottom row counts the subjects at each time.",
         "Scans are aligned in seconds, and a curve ends when half of its scans have. The level can "
         "step where scans drop out."
@@ -192,9 +194,11 @@ def node_energy(study: "Study") -> Figure:
         ax.vlines(places, found["effect_low"], found["effect_high"], shades, lw=0.6)
         ax.scatter(places, found["effect"], size**2, np.where(passes, colour, GREY), zorder=3)
         chance_line(ax)
-        is_cut |= fit_axis(ax, "y", found, "effect")
+        fit_axis(ax, "y", found, "effect")
         is_found |= bool(passes.any())
         _name_largest(ax, found["effect"].set_axis(order.labels))
+        low, high = ax.get_ylim()
+        is_cut |= found["effect_low"].min() < low or found["effect_high"].max() > high
         ax.set_title(contrast_title(study, contrast, 80), loc="left")
         tally = f"{passes.sum()} of {order.count} survive"
         ax.set_title(tally, loc="right", color=colour if passes.any() else GREY)
