@@ -17,18 +17,21 @@ from playwright.sync_api import sync_playwright
 
 import dynconn
 from dynconn.core.look import styled
+from dynconn.figures import style
+from dynconn.figures.rendering import SCREEN_DPI
 
 PICTURES = Path(__file__).resolve().parent
 REPOSITORY = PICTURES.parents[1]
 #: Pixels. The repository holds these pictures, so they are kept small.
 WIDTH = 1000
+FULL_WIDTH = round(style.WIDTH * SCREEN_DPI)
 TUTORIAL_FIGURES = ("cohort", "leida_anatomy", "surrogate_check", "scorecard", "pattern_places")
 GALLERY_HEAD = """\
 # Gallery
 
 These are the figures of one run on the simulated cohort, with the captions that dynconn wrote for
 them. None of the data is real: the patients' states are weaker because they were planted so. The
-[tutorial](tutorial.md) shows figures of real scans, with brains, and [Figures](figures.md) says how
+[tutorial](tutorial.md) shows figures of real scans, with brains, and [Python](python.md) says how
 to restyle one. `make pictures` writes this page, from [this config](pictures/gallery.yaml).
 """
 
@@ -73,7 +76,10 @@ def write_gallery(study):
             lines.append(f"## {analysis.title}\n")
         for name in names:
             picture = Image.open(study.location(f"figures/{name}.png"))
-            save_small(picture, PICTURES / "gallery" / f"{name}.png")
+            # On a page of full width, a narrow figure keeps the others' size of type.
+            page = Image.new("RGB", (FULL_WIDTH, picture.height), "white")
+            page.paste(picture, ((FULL_WIDTH - picture.width) // 2, 0))
+            save_small(page, PICTURES / "gallery" / f"{name}.png")
             caption = study.metadata(f"figures/{name}")["caption"]
             title = caption.partition(". ")[0]
             lines += [f"![{title}](pictures/gallery/{name}.png)\n", f"`{name}`: {caption}\n"]

@@ -10,6 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator
 
 from dynconn.core.anatomy import EdgeStates, States, strongest_places
 from dynconn.core.formatting import decimals, in_sentence
@@ -99,7 +100,7 @@ def draw_anatomy(states: States, study: "Study") -> Figure:
     if picture:
         picture.name_views(ax)
         bar = _add_axes(figure, PICTURE_LEFT + 0.3, 0.28, PICTURE_WIDTH - 0.6, 0.06)
-        figure.colorbar(scale, bar, orientation="horizontal")
+        figure.colorbar(scale, bar, orientation="horizontal", ticks=MaxNLocator(4))
     else:
         ax.xaxis.set_visible(True)
         order.label(ax, "x", PICTURE_WIDTH)

@@ -61,6 +61,8 @@ def draw_effects(study: "Study", *panels: Panel, title: str = "Adjusted effects.
     if not found:
         return notice(NO_TESTS)
     shown = clearest(pd.concat(found.values()))
+    # A panel that only other contrasts have would be an empty column.
+    found = {each: rows for each, rows in found.items() if rows["contrast"].isin(shown.names).any()}
     colours = contrast_colours(study, shown.names)
     widths = [1 + rows["feature"].nunique() for rows in found.values()]
     figure, axes = new_figure(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dynconn.core.blocks import cite
 from dynconn.core.formatting import count, listed, number
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.verdicts import ARTEFACTS, UNDECIDED_SDS
+from dynconn.statistics.verdicts import ARTEFACTS
 
 if TYPE_CHECKING:
     from dynconn.core.study import Study
@@ -43,7 +43,5 @@ def methods_text(study: "Study") -> Iterator[str]:
             f"their surrogates showed it too (q < {SIGNIFICANT}, and at least a tenth of the "
             "effect), and overshot by surrogates if they showed its opposite. Any other finding "
             "was reproduced by surrogates if the 95% confidence interval of the share that they "
-            "gave lay above one half, and otherwise a possible artefact or undecided. A finding "
-            f"was also undecided if an error of {UNDECIDED_SDS} SDs in the surrogates' mean would "
-            "have made or removed the evidence of dynamics."
+            "gave lay above one half, and otherwise a possible artefact or undecided."
         )

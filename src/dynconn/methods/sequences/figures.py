@@ -92,6 +92,7 @@ def draw_sequences(names: Sequenced, study: "Study") -> Figure:
         pd.concat(parts, names=["panel"]).reset_index("panel").reset_index(drop=True),
         f"How scans move through the {names.state}s.",
         f"(a) Each row is a scan, and each {names.step} has the colour of its state.",
+        "White is time that is missing, or past the end of a scan.",
         "Frames in which the seed is below its threshold are grey." * (0 in labels["state"].values),
         "(b) The scans' mean probability of going from the row's state to the column's.",
         "That of staying is written on the diagonal." * (len(stability) <= MAX_WRITTEN_STATES),
