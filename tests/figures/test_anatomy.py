@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from figure_faults import faults_of
 
 from dynconn.core.anatomy import EdgeStates, RegionStates
 from dynconn.core.settings.model import Settings
@@ -120,3 +121,11 @@ def test_a_state_s_visitors_are_people_and_not_scans():
         figure = draw_anatomy(edge_states(matrices(0, count=2), shares=shares), toy)
     visits = [text.get_text() for text in figure.texts if "people" in text.get_text()]
     assert visits == ["85% of the time\n3/3 people", "15% of the time\n1/3 people"]
+
+
+def test_the_names_under_the_small_brains_of_many_states_stay_apart():
+    regions = REGIONS.assign(**dict.fromkeys("xyz", np.linspace(-40, 40, 7)))
+    study = SimpleNamespace(regions=regions, settings=Settings(), has=lambda name: False, paths=())
+    with styled():
+        figure = draw_anatomy(EdgeStates(matrices(0, 15)[:, *UPPER], regions, "State", "r"), study)
+    assert not faults_of(figure)

@@ -8,7 +8,7 @@ import dynconn
 from dynconn.core.storage.results import MemoryResults
 from dynconn.core.study import Study
 from dynconn.figures import designs, style
-from dynconn.figures.contrasts import clearest
+from dynconn.figures.contrasts import clearest, clearest_rows
 from dynconn.figures.effects import Panel, draw_effects
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import fit_axis
@@ -121,3 +121,8 @@ def test_a_title_is_never_cut_within_a_word(width):
     title = "Rate of transitions between co-activation patterns of the seed"
     words = style.wrap(title, width).replace("…", " ").replace("-", " ").split()
     assert set(words) <= set(title.replace("-", " ").split())
+
+
+def test_the_main_contrast_keeps_a_row_among_clearer_ones(study):
+    tests = pd.DataFrame({"contrast": ["age"] * 3 + ["mild-well"] * 2})
+    assert list(clearest_rows(study, tests, 3).index) == [0, 1, 3]

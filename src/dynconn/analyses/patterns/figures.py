@@ -67,6 +67,7 @@ def pattern_places(study: Study) -> Figure:
         table,
         "Where the patterns of edges lie.",
         f"Each row is a pattern with p < {SIGNIFICANT}.",
+        f"Only one with q < {SIGNIFICANT} is a finding." * bool((shown["q"] >= SIGNIFICANT).any()),
         _left_out(shown, found),
         "An edge's z is its effect as a normal deviate.",
         "The matrix has the mean z² within and between domains." if "domains" in tables else "",
@@ -121,7 +122,7 @@ def subnetworks(study: Study) -> Figure:
 
 
 def _left_out(shown: pd.DataFrame, found: pd.DataFrame) -> str:
-    chosen = "the first contrast's clearest, and those with the smallest p"
+    chosen = "the clearest of the earliest contrast that has any, and those with the smallest p"
     return f"{len(shown)} of {len(found)} are shown: {chosen}." * (len(found) > len(shown))
 
 

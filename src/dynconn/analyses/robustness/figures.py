@@ -63,7 +63,9 @@ def specification_curve(study: Study) -> Figure:
         "Each upper panel is one test: its standardised effect and 95% interval in the main run "
         "and under every setting that changes it, from the lowest to the highest.",
         "The square below each effect names its setting.",
-        "Filled dots pass the false discovery rate over that run's primary tests.",
+        "Filled dots pass the false discovery rate over that run's primary tests."
+        if table["is_clear"].any()
+        else "No effect passes the false discovery rate over its run's primary tests.",
         "A state that was fitted again is followed by its time course." if is_matched else "",
         "The runs draw on the same cohort, so they are not independent.",
     )
