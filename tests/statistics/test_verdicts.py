@@ -106,19 +106,6 @@ def test_a_verdict_that_is_not_close_is_the_one_that_endless_draws_give():
     assert 1 <= sum(is_close for is_close, _ in outcomes) <= 8
 
 
-def test_two_sets_of_surrogates_do_not_both_claim_and_deny_dynamics():
-    roster, rng = make_roster(60), np.random.default_rng(1)
-    comparisons, is_patient = study_of(roster, covariates=[]), roster["group"] == "patient"
-    expected, own = noise(roster, 1).add(3 * is_patient, axis=0), noise(roster, 1, 7)
-    # The excess is at the very threshold, and is a small part of the effect.
-    test = comparisons.test(own).iloc[0]
-    observed = (expected + own).add((2 * test["se"] - test["effect"]) * is_patient, axis=0)
-    drawn = (expected + rng.normal(size=(60, 1)) / 8 for _ in range(40))
-    found = pd.concat(verdicts_of(comparisons, observed, phase, draws=64) for phase in drawn)
-    assert 0.25 < (found["q_excess"] < 0.05).mean() < 0.75
-    assert (found["verdict"] == rule.UNDECIDED).mean() > 0.75
-
-
 @pytest.mark.parametrize(("noise_sd", "verdict"), [(0.0001, rule.ARTEFACT), (0.003, rule.BEYOND)])
 def test_a_small_artefact_counts_if_it_is_clearer_than_the_excess(noise_sd, verdict):
     roster, is_raised, observed, phase = five_features("group")
@@ -142,12 +129,12 @@ def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     bends = z[2:] - 2 * z[1:-1] + z[:-2]
     bends /= bends.std(axis=0)
     rest = np.square(bends @ np.linalg.eigh(bends.T @ bends)[1][:, :-1]).sum(axis=1)
-    medians = pd.Series(rest / rest.mean()).rolling(5).median()
+    lowest = pd.Series(rest / rest.mean()).rolling(3).min()
     expected = {
         "amplitude": np.log(local).var(axis=0).mean(),
         "spikes": np.log(stats.kurtosis(z, fisher=False)).mean(),
         "smoothness": np.log(roughness).var(axis=0).mean(),
-        "bad frames": np.log(medians + 0.01).std(ddof=0),
+        "bad frames": np.log(lowest + 0.01).std(ddof=0),
         "drift": np.mean([stats.linregress(np.arange(80), x).rvalue ** 2 for x in z.T]),
         "global signal": np.sort(parts)[:4].mean(),
     }
@@ -182,7 +169,8 @@ def test_artefacts_are_not_green_and_switching_is():
     artefacts = ("spikes", "gain", "transient", "global_bursts", "noise_bursts", "heavy_tails")
     pool = {name: pool_of(getattr(made_up, name)) for name in (*artefacts, "soft_switches")}
     pool["interpolated"] = pool_of(partial(made_up.interpolated_frames, count=2, length_seconds=8))
-    artefacts += ("interpolated",)
+    pool["frozen"] = pool_of(made_up.frozen_frames)
+    artefacts += ("interpolated", "frozen")
     pool["nothing"], rng = pool_of(unchanged), np.random.default_rng(0)
     found = made_up_verdicts((two_groups(pool, 30, rng) for _ in range(20)), rng)
     green = rate(found, found["verdict"] == rule.BEYOND)

@@ -18,8 +18,8 @@ BLOCK_SECONDS = 8
 LEAST_VARIANCE = 1e-3
 #: Squared steps are capped at this multiple of their mean: an abrupt switch is one large step.
 LARGEST_STEP = 3
-#: A running median over this many frames ignores the two that an abrupt switch makes rough.
-MEDIAN_FRAMES = 5
+#: A running minimum over this many frames ignores the two that an abrupt switch makes rough.
+ROUGH_FRAMES = 3
 MAIN_COMPONENTS = 12
 #: Added to a frame's roughness, which is 1 on average, before its logarithm.
 LEAST_ROUGHNESS = 0.01
@@ -64,14 +64,14 @@ def _spread_of_roughness(z: Floats, frames: Ints) -> float:
     main components of that distance are left out, since they rise and fall with connectivity.
     """
     bends = np.diff(z, 2, axis=0)[frames[2:] - frames[:-2] == 2].astype(np.float32)
-    if len(bends) < MEDIAN_FRAMES:
+    if len(bends) < ROUGH_FRAMES:
         return 0.0
     bends /= np.maximum(bends.std(axis=0), 1e-12)
     courses, sizes, _ = np.linalg.svd(bends, full_matrices=False)
     main = min(MAIN_COMPONENTS, len(sizes) // 4)
     roughness = courses[:, main:] ** 2 @ sizes[main:] ** 2
-    runs = np.sort(sliding_window_view(roughness / max(roughness.mean(), 1e-12), MEDIAN_FRAMES))
-    return float(np.log(runs[:, MEDIAN_FRAMES // 2] + LEAST_ROUGHNESS).std())
+    runs = sliding_window_view(roughness / max(roughness.mean(), 1e-12), ROUGH_FRAMES)
+    return float(np.log(runs.min(axis=1) + LEAST_ROUGHNESS).std())
 
 
 def _global_bursts(z: Floats, means: Floats, block: int) -> float:

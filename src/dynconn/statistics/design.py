@@ -153,7 +153,7 @@ def unit_columns(values: Floats) -> Floats:
     low, high = values.min(axis=0), values.max(axis=0)
     varying = values[:, high - low > 1e-12 * np.maximum(high, -low)]
     centred = varying - varying.sum(axis=0) / len(values)
-    return centred / np.sqrt(np.vecdot(centred, centred, axis=0))
+    return centred / np.sqrt(np.einsum("rc,rc->c", centred, centred))
 
 
 def as_nuisance(contrast: Contrast, values: Floats) -> Floats:

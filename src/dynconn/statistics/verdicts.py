@@ -62,8 +62,6 @@ MOST = 0.5
 NEGLIGIBLE = 0.1
 #: A verdict is close if it changes within this many SDs of the error that the draws leave.
 CLOSE_SDS = 2.5
-#: Dynamics are neither claimed nor denied if that would change within this many such SDs.
-UNDECIDED_SDS = 1.5
 KEYS = ["method", "family", "contrast", "feature"]
 
 
@@ -104,11 +102,9 @@ def verdicts(primary: pd.DataFrame, tests: pd.DataFrame, artefacts: pd.DataFrame
     primary = primary.reset_index(drop=True)
     evidence = Evidence(primary, tests, artefacts)
     table = pd.DataFrame(evidence.weigh())
-    plain = table["verdict"].to_numpy(str)
-    table["is_close"] = (evidence.verdicts_within(CLOSE_SDS) != plain).any(axis=0)
-    claims = np.isin([plain, *evidence.verdicts_within(UNDECIDED_SDS)], [BEYOND, OVERSHOT])
-    is_contested = claims.any(axis=0) & ~claims.all(axis=0)
-    table.loc[is_contested & (table["artefacts"] == ""), "verdict"] = UNDECIDED
+    shifts = product((-CLOSE_SDS, CLOSE_SDS), repeat=2)
+    others = np.array([evidence.weigh(*each)["verdict"] for each in shifts])
+    table["is_close"] = (others != table["verdict"].to_numpy(str)).any(axis=0)
     for column in ("q_excess", "artefacts", "verdict", "is_close"):
         is_known = evidence.is_finding & (table[column] != "")
         table[column] = table[column].astype(float if column == "q_excess" else object)[is_known]
@@ -164,10 +160,6 @@ class Evidence:
         # A surrogate varies about as much as a stationary scan does, and k of them are averaged.
         self.noise_share = 1 / (1 + primary["draws"].to_numpy(float))
         """The share of an excess's variance that comes from the draws."""
-
-    def verdicts_within(self, sds: float) -> Any:
-        """Four rows of verdicts: for an excess and artefacts that are this far off, either way."""
-        return np.array([self.weigh(*each)["verdict"] for each in product((-sds, sds), repeat=2)])
 
     @np.errstate(divide="ignore", invalid="ignore")
     def weigh(self, excess_shift: float = 0, artefact_shift: float = 0) -> dict[str, Any]:
