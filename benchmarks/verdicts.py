@@ -21,7 +21,7 @@ from dynconn.numerics.connectivity.scaling import z_scores
 from dynconn.numerics.connectivity.surrogates import phase_surrogate
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics import SIGNIFICANT
-from dynconn.statistics.verdicts import BEYOND, OVERSHOT, REPRODUCED
+from dynconn.statistics.verdicts import BEYOND, OVERSHOT
 
 # isort: split
 import made_up_dynamics as made_up
@@ -65,6 +65,12 @@ KINDS = {
         "clipped at 1.2 SD": made_up.clipping,
         "a gain for each region": made_up.regional_gains,
         "a jump with a slow recovery": made_up.jolt,
+        "a gain that follows breathing": made_up.breathing_gain,
+        "frozen frames": made_up.frozen_frames,
+        "frames zeroed before filtering": made_up.zeroed_then_filtered,
+        "a skewed signal": made_up.skewed,
+        "two runs joined": made_up.joined_runs,
+        "head nods": made_up.head_nods,
     },
     "switching": {
         "two matrices": made_up.two_matrices,
@@ -73,6 +79,9 @@ KINDS = {
         "two sets of modules": made_up.changing_modules,
         "soft switches between two orders of the regions": made_up.soft_switches,
         "brief visits to a second state": made_up.brief_visits,
+        "a Markov chain of three sets of modules": made_up.markov_modules,
+        "two networks as allies and rivals": made_up.allies_and_rivals,
+        "in and out of one's own correlations": made_up.integration,
     },
     "weak switching": {
         "gradual turns between two matrices": made_up.gradual_turns,
@@ -80,17 +89,14 @@ KINDS = {
         "one switch": made_up.one_switch,
     },
     "later artefact": {
-        "a gain that follows breathing": made_up.breathing_gain,
-        "frozen frames": made_up.frozen_frames,
-        "frames zeroed before filtering": made_up.zeroed_then_filtered,
-        "a skewed signal": made_up.skewed,
-        "two runs joined": made_up.joined_runs,
-        "head nods": made_up.head_nods,
+        "a third of the regions flicker": made_up.flickering_regions,
+        "splines across gaps, then filtered": made_up.splines_then_filtered,
+        "frames deleted without a mark": made_up.deleted_frames,
+        "bursts of fast oscillations": made_up.oscillations,
     },
     "later switching": {
-        "a Markov chain of three sets of modules": made_up.markov_modules,
-        "two networks as allies and rivals": made_up.allies_and_rivals,
-        "in and out of one's own correlations": made_up.integration,
+        "half the regions change allegiance": made_up.changing_allegiance,
+        "modules wax and wane": made_up.waxing_modules,
     },
 }
 ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}
@@ -164,14 +170,11 @@ def under_seeds(studies, finding_draws):
     pairs = table.merge(table, on=["study", "case", "feature"], suffixes=("", "_other"))
     pairs = pairs[pairs["contrast"] != pairs["contrast_other"]]
     differs = pairs["verdict"] != pairs["verdict_other"]
-    claims = pairs["verdict"].isin([BEYOND, OVERSHOT])
-    denied = pairs["verdict_other"] == REPRODUCED
     shares = {
         "close": pairs["is_close"].mean(),
         "differs": differs.mean(),
         "differs_unless_close": differs[pairs["is_close"].eq(False)].mean(),
-        "claim_lost": differs[claims].mean(),
-        "claim_reproduced": denied[claims].mean(),
+        "green_lost": differs[pairs["verdict"] == BEYOND].mean(),
     }
     counts = {"finding_draws": finding_draws, "findings": len(table) // SEEDS}
     return counts | {name: 100 * share for name, share in shares.items()}
@@ -184,7 +187,7 @@ def publish(name, title, table):
 
 def main(studies=500):
     publish("verdicts", "Percent of studies with any such primary test", rates(studies))
-    rows = [under_seeds(studies // 5, draws) for draws in (64, 256)]
+    rows = [under_seeds(studies // 10, draws) for draws in (64, 256)]
     publish("verdict-seeds", "Percent of findings, under other surrogates", pd.DataFrame(rows))
 
 

@@ -6,6 +6,7 @@ random generator.
 
 import numpy as np
 from scipy import signal
+from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 TR = 2.0
@@ -231,3 +232,39 @@ def integration(scan, other, rng):
     angle = np.pi * (seconds(scan) / 120 + rng.random())
     apart = np.column_stack([np.roll(x, rng.integers(len(scan))) for x in scan.T])
     return np.abs(np.cos(angle)) * scan + np.abs(np.sin(angle)) * apart
+
+
+def flickering_regions(scan, other, rng):
+    return scan * np.where(episodes(scan, rng, 6, 10) & some_regions(scan, rng, 1 / 3), 3, 1)
+
+
+def splines_then_filtered(scan, other, rng):
+    frames = np.arange(len(scan))
+    kept = ~episodes(scan, rng, 4, 10)[:, 0] | (frames == 0) | (frames == frames[-1])
+    return band_passed(CubicSpline(frames[kept], scan[kept])(frames))
+
+
+def deleted_frames(scan, other, rng):
+    return scan[~episodes(scan, rng, 5, 6)[:, 0]]
+
+
+def oscillations(scan, other, rng):
+    """Two bursts of 40 s, in which each region has its own frequency and phase."""
+    hertz, phase = rng.uniform(0.1, 0.2, scan.shape[1]), rng.random(scan.shape[1])
+    return scan + episodes(scan, rng, 2, 40) * np.sin(2 * np.pi * (hertz * seconds(scan) + phase))
+
+
+def changing_allegiance(scan, other, rng):
+    """Each region follows one of four signals. Half move to the next in every other 90 s."""
+    angle = np.pi / 2 * gaussian_filter1d(1.0 * blocks(scan, rng, 90), 4 / TR, axis=0)
+    angle = angle * some_regions(scan, rng, 0.5)
+    own = np.arange(scan.shape[1]) % 4
+    followed = np.cos(angle) * other[:, 13 * own] + np.sin(angle) * other[:, 13 * ((own + 1) % 4)]
+    return (scan + followed) / 2**0.5
+
+
+def waxing_modules(scan, other, rng):
+    """Five modules hold from none to 80% of the variance, with a period of 150 s."""
+    share = 0.8 * np.sin(np.pi * (seconds(scan) / 150 + rng.random())) ** 2
+    signals = other[:, 11 * (np.arange(scan.shape[1]) % 5)]
+    return np.sqrt(1 - share) * scan + np.sqrt(share) * signals
