@@ -69,7 +69,7 @@ def settings_lines(section, prefix=""):
         if isinstance(default, Section):
             sections += ["", f"## {name}", "", description, *settings_lines(default, f"{name}.")]
         else:
-            yield f"| `{prefix}{name}` | `{default}` | {description} |"
+            yield f"| `{prefix}{name}` | `{default}` | {description.replace('|', '&#124;')} |"
     yield from sections
 
 
