@@ -135,6 +135,15 @@ def test_a_job_opens_and_depends_on_only_the_batches_that_hold_the_scans_it_asks
     assert len(list(results.batches("series"))) == plan.scan_count > len(plan.batches) > 2
 
 
+def test_a_job_that_starts_without_the_server_records_only_the_settings_that_it_reads():
+    plan = plan_run({"simulation": {"scans_per_group": 2}}, [])
+    results = JobResults(Task(plan, JobId("simulate_cohort"), FileDigests()), {}, None)
+    results.run()
+    assert "setting seed" in results.record.facts
+    assert "setting states.count" not in results.record.facts
+    assert "states" not in results.metadata("simulated/scans")["settings"]
+
+
 @pytest.mark.parametrize("way", ["itself", "link to it", "link in its place", "linked folder"])
 def test_an_input_among_the_results_is_refused(tmp_path, way):
     results, outside = tmp_path / "results", tmp_path / "outside"

@@ -36,7 +36,8 @@ class JobResults(Results):
         self.record, self.written = Record(known_files=task.digests), dict[str, Stored]()
         self.step, self.analysis = task.plan.steps[task.job.step]
         self.settings = task.plan.settings_of(task.job.variant)
-        self.declared = self.settings.DECLARED
+        # Taken before tracing starts, or the job would seem to read every setting.
+        self.values, self.declared = task.plan.values_of(task.job.variant), self.settings.DECLARED
         sections = {id(s): f"{n}." for n, s in self.settings.walk() if isinstance(s, Section)}
         self.trace = Trace({id(self.settings): "", **sections}, lambda f: self._note(f"file {f}"))
 
@@ -78,7 +79,7 @@ class JobResults(Results):
 
     def settings_used(self) -> dict[str, Any]:
         """The settings read so far, and the sections that the step's sidecars record whole."""
-        own, values = self.analysis, self.task.plan.values_of(self.task.job.variant)
+        own, values = self.analysis, self.values
         whole = {own.heading or own.name, own.builds_on, *own.recorded}
         # Long work on each scan must not depend on settings that it never reads.
         if not self.step.prepares_series:
