@@ -1,5 +1,6 @@
 """What the guides tell a reader to type must work."""
 
+import re
 import runpy
 import shutil
 
@@ -77,3 +78,12 @@ def test_abide_is_laid_out_for_the_benchmarks(tmp_path):
     assert np.load(tmp_path / "expected/template53.npy").shape == (15, 53 * 52 // 2)
     with pytest.raises(SystemExit, match="already exists"):
         prepare(tmp_path)
+
+
+def test_no_table_loses_the_end_of_a_row():
+    """An unescaped | begins a further cell, which Markdown drops without a warning."""
+    for page in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md")]:
+        for table in re.findall(r"(?:^\|.*\n)+", page.read_text("utf-8"), re.M):
+            cells = {row: len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}
+            header, *_ = cells.values()
+            assert [row for row, count in cells.items() if count != header] == [], page.name
