@@ -26,10 +26,7 @@ logger = logging.getLogger("dynconn")
 
 
 def main(command: list[str]) -> int:
-    """Run the job that a command of scripts/run_step.py names, and return its exit code.
-
-    All that it prints goes to its log. Its errors and its progress reach the terminal too.
-    """
+    """Run a job, with all that it prints going to its log, and return its exit code."""
     log = Path(command[2])
     log.parent.mkdir(parents=True, exist_ok=True)
     log.unlink(missing_ok=True)
@@ -38,6 +35,7 @@ def main(command: list[str]) -> int:
         logging.basicConfig(stream=file, format="%(message)s")
         logging.captureWarnings(True)
         logger.setLevel(logging.INFO)
+        # Its errors and its progress reach the terminal too.
         logger.addHandler(logging.StreamHandler())
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         try:
@@ -80,16 +78,18 @@ def run_job(root: str, log: str) -> None:
         results = JobResults(Task(plan, job, digests), inputs, Path(scratch))
         # The job's own earlier outputs may still do, and in a variant so may the main run's.
         places = {job._replace(variant=""): folder.root, job: folder.held / job.variant}
-        if any(
-            results.take_over(record, {name: places[earlier] / name for name in record.outputs})
-            for earlier, record in read_records(*map(folder.record_file, places)).items()
-        ):
-            print("Its inputs are the same as before, so nothing was computed.")
-        else:
-            results.run()
-        # A job outlives a Snakemake that is killed, and must not overwrite what the next run makes.
-        if folder.plan_file.stat().st_mtime_ns != planned_at:
-            raise InputError("Another run has this folder now, so this job's work was dropped.")
+        try:
+            if any(
+                results.take_over(record, {name: places[earlier] / name for name in record.outputs})
+                for earlier, record in read_records(*map(folder.record_file, places)).items()
+            ):
+                print("Its inputs are the same as before, so nothing was computed.")
+            else:
+                results.run()
+        finally:
+            # A job outlives a killed Snakemake, and must not overwrite what the next run makes.
+            if folder.plan_file.stat().st_mtime_ns != planned_at:
+                raise InputError("Another run has this folder now, so this job's work was dropped.")
         folder.write_json(folder.record_file(job), {"job": job, **vars(results.record)})
         for name, written in results.written.items():
             assert isinstance(written, Path)
