@@ -90,11 +90,20 @@ def table_faults(figure, regions=None, painted=()):
     for place, ax in enumerate(figure.axes, 1):
         if not ax.axison:
             is_held = _arcs_are_listed(ax, description.table, regions)
+        elif _has_only_named_rows(ax):
+            names = {label.get_text().replace("\n", " ") for label in ax.get_yticklabels()}
+            is_held = names <= set(description.table.to_numpy().ravel())
         else:
             is_held = hasattr(ax, "_colorbar") or _marks_are_listed(ax, numbers)
         if not is_held:
             faults.append(f"the table lacks what panel {place} plots")
     return faults
+
+
+def _has_only_named_rows(ax):
+    """Its dots tick off names, and have no scale from which a number could be read."""
+    has_dots = any(isinstance(each, PathCollection) for each in ax.collections)
+    return has_dots and not len(ax.get_xticks()) and not ax.spines["left"].get_visible()
 
 
 def _is_listed(values, numbers):
