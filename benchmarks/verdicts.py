@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from timing import DATA, REPOSITORY, show
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.methods.states import courses as states
@@ -20,7 +21,6 @@ from dynconn.methods.thermodynamics import courses as thermodynamics
 from dynconn.numerics.connectivity.scaling import z_scores
 from dynconn.numerics.connectivity.surrogates import phase_surrogate
 from dynconn.numerics.seeding import random_stream
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.verdicts import BEYOND, OVERSHOT
 
 # isort: split

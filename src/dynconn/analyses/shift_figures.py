@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from dynconn.core import SIGNIFICANT
 from dynconn.figures.marks import chance_line, forest, key, name_rows, shade_rows
 from dynconn.figures.style import BLUE, footnote, legend, panels, wrap
-from dynconn.statistics import SIGNIFICANT
 
 SHIFTS = (
     "Grey bars hold 95% of the results when the series are shifted in time against each other, "

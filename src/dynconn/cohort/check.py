@@ -15,7 +15,7 @@ from dynconn.cohort.matching import Levels, borrowed_gaps, common_length, levels
 from dynconn.cohort.regions import choose_regions, cohort_columns, drop_dead, line_up
 from dynconn.cohort.survey import Survey
 from dynconn.cohort.tables import region_table, roster_table, scan_table, sheet_table
-from dynconn.core.earlier_model import EarlierModel
+from dynconn.core.earlier import EarlierModel
 from dynconn.core.scans.alignment import ABSENT
 from dynconn.core.scans.selection import Selection
 from dynconn.core.settings.model import Settings

@@ -87,3 +87,7 @@ def _displacement(scan: Scan, frames: int, dropped: int, settings: Settings) -> 
     # A run's first frame has nothing to have moved from, whatever the pipeline wrote there.
     moves[0] = moves[start if scan.source.is_part else 0] = np.nan
     return moves[start : start + frames]
+
+
+def regressor_label(name: str) -> str:
+    return "head motion" if name == DISPLACEMENT else name

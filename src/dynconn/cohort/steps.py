@@ -9,7 +9,7 @@ from dynconn.cohort.inputs.labels import Label, read_labels
 from dynconn.cohort.inputs.scan import Scan, Source
 from dynconn.cohort.survey import read_surveys
 from dynconn.cohort.table_one import table_one
-from dynconn.core.earlier_model import EarlierModel, discovered_model
+from dynconn.core.earlier import EarlierModel, discovered_model
 from dynconn.core.job import Job
 from dynconn.core.settings.images import ImagesSettings
 from dynconn.core.settings.model import Settings

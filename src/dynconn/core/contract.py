@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from dynconn.core.anatomy import EdgeStates, RegionStates
     from dynconn.core.blocks import Block
-    from dynconn.core.earlier_model import EarlierModel
+    from dynconn.core.earlier import EarlierModel
     from dynconn.core.job import Job
     from dynconn.core.scans.loading import ScanSeries
     from dynconn.core.settings.model import Settings

@@ -6,9 +6,5 @@ from dynconn.core.contract import Analysis
 BUILT_IN: list[Analysis] = []
 
 
-def register(analysis: Analysis, is_built_in: bool = True) -> None:
-    BUILT_IN.append(analysis)
-
-
 def is_plugin(analysis: Analysis) -> bool:
     return not any(analysis is each for each in BUILT_IN)

@@ -1,7 +1,7 @@
 """What each state is made of: a picture of it, and its strongest parts by name."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from dynconn.core.anatomy import EdgeStates, States, strongest_places
 from dynconn.core.formatting import decimals, in_sentence
+from dynconn.core.study import Study
 from dynconn.figures.brain import GlassBrain, Link, brain_picture, colour_scale, paint
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
@@ -30,9 +31,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.arrays import Floats
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 # The figure is a table, laid out in inches.
 LINE, HEADING = 0.1, 0.2
@@ -64,7 +62,7 @@ class Listing:
         return NUMBER_WIDTH + max(longest + 2, len(self.heading)) * CHARACTER
 
 
-def draw_anatomy(states: States, study: "Study") -> Figure:
+def draw_anatomy(states: States, study: Study) -> Figure:
     """A row a state. Without an atlas or coordinates, its picture is a bar for each region."""
     picture, count = brain_picture(study, slices=5), len(states.values)
     order, values = RegionAxis(states.regions), states.region_values

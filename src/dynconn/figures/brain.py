@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from scipy import ndimage
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.region_image import RegionImage, region_image
 from dynconn.cohort.images.views import View, overview
+from dynconn.core.study import Study
 from dynconn.figures.style import (
     BLUE,
     DIVERGING,
@@ -32,9 +33,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.arrays import Floats
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 NO_GEOMETRY = (
     "A brain picture needs an image of these regions in `images.atlas`, "
@@ -60,7 +58,7 @@ class Picture(Protocol):
         """Write under the picture what each part of it shows."""
 
 
-def brain_picture(study: "Study", slices: int = 7) -> Picture | None:
+def brain_picture(study: Study, slices: int = 7) -> Picture | None:
     """From the atlas or the networks' maps, else from the regions' x, y and z, else None."""
     if found := region_image(study):
         view = overview(found.geometry, found.labelled, slices)
@@ -89,7 +87,7 @@ def paint(
 
 
 def draw_on_brain(
-    study: "Study",
+    study: Study,
     panels: Mapping[str, pd.Series],
     signed: Collection[str] = (),
     unit: str = "",

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from dynconn.core import SIGNIFICANT
 from dynconn.figures.contrasts import NO_TESTS
 from dynconn.figures.marks import SIGNED, key, signed_significance
 from dynconn.figures.matrices import MatrixGrid, RegionOrder, edge_table
@@ -23,7 +24,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.arrays import Bools, Floats
-from dynconn.statistics import SIGNIFICANT
 
 #: For each contrast its ``t``, ``p`` and ``q``, each maps × edges.
 Cells = Mapping[str, Mapping[str, Floats]]

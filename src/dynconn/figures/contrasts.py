@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
+from dynconn.core.study import Study
 from dynconn.figures.groups import Groups
 from dynconn.figures.style import PALETTE, colours, wrap
-from dynconn.statistics import SIGNIFICANT
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 NO_TESTS = "No contrast could be tested."
 PER_UNIT = {
@@ -30,13 +27,13 @@ def with_effect(tests: pd.DataFrame) -> pd.DataFrame:
     return tests[tests["effect"].notna() & tests["p"].notna()]
 
 
-def family_tests(study: "Study", *families: str) -> pd.DataFrame:
+def family_tests(study: Study, *families: str) -> pd.DataFrame:
     """The tests of these families that have an effect, with the main contrast first."""
     tests = _tests(study)
     return in_asked_order(study, with_effect(tests[tests["family"].isin(families)]))
 
 
-def in_asked_order(study: "Study", tests: pd.DataFrame) -> pd.DataFrame:
+def in_asked_order(study: Study, tests: pd.DataFrame) -> pd.DataFrame:
     """Rows by contrast, in the order in which the settings ask for the contrasts."""
     places = _contrasts(study).index.get_indexer(tests["contrast"])
     return tests.iloc[places.argsort(kind="stable")]
@@ -75,14 +72,14 @@ def clearest(tests: pd.DataFrame, column: str = "contrast", limit: int = MAX_CON
     return Shown(names, remark if len(smallest) > limit else "")
 
 
-def clearest_rows(study: "Study", tests: pd.DataFrame, limit: int) -> pd.DataFrame:
+def clearest_rows(study: Study, tests: pd.DataFrame, limit: int) -> pd.DataFrame:
     """The first rows of a table that runs from the clearest down, but never without the main
     contrast's clearest."""
     main = in_asked_order(study, tests).index[:1]
     return tests[tests.index.isin(main.append(tests.index).unique()[:limit])]
 
 
-def contrast_colours(study: "Study", shown: Sequence[str] = ()) -> dict[str, str]:
+def contrast_colours(study: Study, shown: Sequence[str] = ()) -> dict[str, str]:
     """A contrast has the colour of the group that it is about, or else one that no group has.
 
     Where there are too many to tell apart, only those that a figure has ``shown`` get a colour.
@@ -97,14 +94,14 @@ def contrast_colours(study: "Study", shown: Sequence[str] = ()) -> dict[str, str
     return dict(zip(levels.index, palette[len(groups) :], strict=True))
 
 
-def units_explained(study: "Study", contrasts: Sequence[str], in_sds: bool = False) -> list[str]:
+def units_explained(study: Study, contrasts: Sequence[str], in_sds: bool = False) -> list[str]:
     """A caption's sentences on those of these contrasts whose effect is no difference."""
     kinds = set(_contrasts(study).loc[list(contrasts), "kind"])
     sentences = {"slope": "A slope is per SD of its score."} if in_sds else PER_UNIT
     return [sentence for kind, sentence in sentences.items() if kind in kinds]
 
 
-def contrast_title(study: "Study", contrast: str, width: int = 100) -> str:
+def contrast_title(study: Study, contrast: str, width: int = 100) -> str:
     """A contrast's name, its subjects and what a positive effect means, in lines of ``width``."""
     tests = _tests(study)
     tests = tests[tests["contrast"] == contrast].reindex(columns=["n", "n_paired"])
@@ -124,12 +121,12 @@ def contrast_title(study: "Study", contrast: str, width: int = 100) -> str:
 
 # Most figures of a study ask for these two tables, some of them once for every panel.
 @lru_cache(maxsize=1)
-def _tests(study: "Study") -> pd.DataFrame:
+def _tests(study: Study) -> pd.DataFrame:
     return study.table("statistics/tests")
 
 
 @lru_cache(maxsize=1)
-def _contrasts(study: "Study") -> pd.DataFrame:
+def _contrasts(study: Study) -> pd.DataFrame:
     """The table of contrasts, by name. Results that have none give only the names."""
     if study.has("statistics/contrasts"):
         return study.table("statistics/contrasts").set_index("contrast")

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dynconn.core import SIGNIFICANT
+from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
     PLOTTED,
@@ -32,10 +33,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.arrays import Ints
-from dynconn.statistics import SIGNIFICANT
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 MAX_TICKS = 20
 
@@ -54,7 +51,7 @@ class Panel:
         return tests[(tests["family"] == self.family) & is_named]
 
 
-def draw_effects(study: "Study", *panels: Panel, title: str = "Adjusted effects.") -> Figure:
+def draw_effects(study: Study, *panels: Panel, title: str = "Adjusted effects.") -> Figure:
     """A row of panels for each contrast: effects with their intervals, and marks by q."""
     tests = family_tests(study, *(panel.family for panel in panels))
     found = {panel: rows for panel in panels if len(rows := panel.rows(tests))}

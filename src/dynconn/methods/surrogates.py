@@ -15,7 +15,7 @@ HALVES = ("first_half", "second_half")
 
 
 def surrogates_of(results: Results, method: str) -> Iterator[tuple[str, Courses, list[Courses]]]:
-    """Each scan's name, its courses, and those of each of its phase surrogates."""
+    """Each scan's name, its time courses, and those of each of its phase surrogates."""
     first, second = (results.batches(f"{method}/{part}surrogates") for part in ("", "second/"))
     for (name, courses), (_, others) in zip(courses_of(results, method), first, strict=True):
         more = next(second, ("", {}))[1]

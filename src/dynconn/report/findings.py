@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.contract import Analysis
 from dynconn.core.study import Study
 from dynconn.report.claims import WordedContrast
 from dynconn.report.names import Names
 from dynconn.report.primary import PrimaryTest
 from dynconn.report.written import Written
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.verdicts import BEYOND
 
 #: The corrections whose survivors are counted, and what the page calls them.

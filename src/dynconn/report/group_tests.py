@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Paragraph, Table
 from dynconn.core.formatting import count
 from dynconn.core.study import Study
 from dynconn.report.findings import CORRECTIONS, Findings
 from dynconn.report.names import variable_name
-from dynconn.statistics import SIGNIFICANT
 
 EFFECT = ["n", "n_paired", "effect", "effect_low", "effect_high", "d", "t", "f", "p"]
 # What a reader wants first comes first, since a narrow screen shows only that.

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.contract import Measure
 from dynconn.core.formatting import (
     count,
@@ -21,7 +22,6 @@ from dynconn.core.formatting import (
 from dynconn.report.claims import WordedContrast
 from dynconn.report.names import variable_names
 from dynconn.report.written import Written
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.verdicts import ARTEFACTS, UNCHECKED, VERDICTS
 
 

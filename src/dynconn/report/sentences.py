@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.formatting import (
     count,
     decimals,
@@ -20,7 +21,6 @@ from dynconn.report.claims import WordedContrast
 from dynconn.report.findings import Findings
 from dynconn.report.names import BY_EDGE, Names, variable_name, variable_names
 from dynconn.report.primary import unadjusted
-from dynconn.statistics import SIGNIFICANT
 
 NAMED_MEASURES = 3
 MOTION = "mean_fd"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import (
     Answers,
     Block,
@@ -28,7 +29,6 @@ from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
 from dynconn.report.primary import PrimaryTest
 from dynconn.report.sentences import MOTION, Pattern, Sentences
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.verdicts import ARTEFACT, BEYOND, OVERSHOT, REPRODUCED, UNDECIDED, VERDICTS
 
 # So much stands open, however many methods and contrasts there are.

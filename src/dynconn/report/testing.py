@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import cite
 from dynconn.core.formatting import count, in_sentence, listed, number
 from dynconn.report.claims import WordedContrast
@@ -10,7 +11,6 @@ from dynconn.report.findings import Findings
 from dynconn.report.flow import commonest_reasons
 from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.design import SMALL_STUDY
 
 COVARIATES = {

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from dynconn.core.registry import register
+from dynconn.core.registry import BUILT_IN
 
 FOLDERS = (
     "analyses.cohort",
@@ -37,4 +37,4 @@ FOLDERS = (
 
 def register_built_in() -> None:
     for folder in FOLDERS:
-        register(import_module(f"dynconn.{folder}").ANALYSIS, is_built_in=True)
+        BUILT_IN.append(import_module(f"dynconn.{folder}").ANALYSIS)

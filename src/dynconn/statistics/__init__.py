@@ -1,6 +1,4 @@
 """Group tests: one engine for every design and every family of features."""
 
-from dynconn.core import SIGNIFICANT as SIGNIFICANT
-
 #: The reason in ``statistics/models`` for a covariate that no scan has.
 NOT_KNOWN = "it is not known"

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.seeding import random_stream
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons, Fit, result_columns
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.flips import scaled_residuals

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Bools, Floats
-from dynconn.statistics import NOT_KNOWN, SIGNIFICANT
+from dynconn.statistics import NOT_KNOWN
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.design import (
     FULL_LEVERAGE,

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Bools, Floats, Ints
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons, Fit
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.design import NEGLIGIBLE, Design, residualise

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import nctdtrinc, ndtr, ndtri, stdtrit
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
-from dynconn.statistics import SIGNIFICANT
 
 POWER = 0.8
 SMALLEST_STUDY = 6

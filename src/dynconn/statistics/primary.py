@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.power import detectable_t, replication_size, share_that_is_real
 from dynconn.statistics.regression import fdr
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, stdtrit
 
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import RESULT_COLUMNS, Comparisons, concatenate
 from dynconn.statistics.regression import fdr
 

@@ -9,6 +9,7 @@ import pandas as pd
 from dynconn.analyses.checks import CLOSE, FINDINGS
 from dynconn.analyses.checks.drawing import Plan
 from dynconn.analyses.group_tests.steps import comparisons_of, write_statistics
+from dynconn.core import SIGNIFICANT
 from dynconn.core.contract import Method
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
@@ -16,7 +17,6 @@ from dynconn.core.settings.model import Settings
 from dynconn.core.storage.tables import described_columns
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.artefacts import INDICES
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.checks import versions_of
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.verdicts import TIMING, artefact_tests, surrogate_tests, verdicts

@@ -1,18 +1,15 @@
 """The rule for verdicts, in words for a paper."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import cite
 from dynconn.core.formatting import count, listed, number
-from dynconn.statistics import SIGNIFICANT
+from dynconn.core.study import Study
 from dynconn.statistics.verdicts import ARTEFACTS
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
-
-def methods_text(study: "Study") -> Iterator[str]:
+def methods_text(study: Study) -> Iterator[str]:
     verdicts = study.table("statistics/verdicts").query("draws > 0")
     if verdicts.empty:
         return

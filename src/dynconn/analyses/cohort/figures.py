@@ -1,13 +1,12 @@
 """Who is in the cohort, and how each scan fared in quality control."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dynconn.cohort.images.masks import mask_limits
+from dynconn.core.study import Study
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import chance_line, key, name_rows
 from dynconn.figures.style import (
@@ -25,9 +24,6 @@ from dynconn.figures.style import (
     shorten,
 )
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 MAX_NAMED_SCANS = 5
 MAX_NAMED_GROUPS = 4
 COVARIATES = {
@@ -38,7 +34,7 @@ COVARIATES = {
 }
 
 
-def cohort(study: "Study") -> Figure:
+def cohort(study: Study) -> Figure:
     scans, groups = study.table("cohort/scans"), Groups.of(study)
     included = scans[scans["status"] == "included"].assign(
         minutes=lambda table: (table["frames"] - table["missing_frames"]) * table["tr"] / 60,
@@ -89,7 +85,7 @@ def cohort(study: "Study") -> Figure:
     )
 
 
-def quality(study: "Study") -> Figure:
+def quality(study: Study) -> Figure:
     table, limits = study.table("cohort/quality"), study.settings.cleaning
     motion = [
         ("max_translation", "Largest shift", "mm", limits.max_translation),

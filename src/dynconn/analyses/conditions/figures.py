@@ -1,13 +1,13 @@
 """The methods against the known conditions."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dynconn.analyses.conditions.summary import row_label
+from dynconn.core import SIGNIFICANT
+from dynconn.core.study import Study
 from dynconn.figures.marks import forest, key, name_rows, shade_rows
 from dynconn.figures.style import (
     BLUE,
@@ -21,10 +21,6 @@ from dynconn.figures.style import (
     panels,
     wrap,
 )
-from dynconn.statistics import SIGNIFICANT
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 PANELS = {
     "accuracy": ("Which condition is it?", "Held-out balanced accuracy", "decoding"),
@@ -33,7 +29,7 @@ PANELS = {
 MAX_VALUES = 20
 
 
-def conditions(study: "Study") -> Figure:
+def conditions(study: Study) -> Figure:
     summary = study.table("conditions/summary")
     if summary.empty:
         return notice("No method could be tested against the conditions.")
@@ -68,7 +64,7 @@ def conditions(study: "Study") -> Figure:
 
 
 def _draw_summary(
-    study: "Study", ax: Axes, rows: pd.DataFrame, each: pd.DataFrame, measure: str
+    study: Study, ax: Axes, rows: pd.DataFrame, each: pd.DataFrame, measure: str
 ) -> None:
     places = np.arange(len(rows))
     shade_rows(ax, len(rows))
@@ -87,7 +83,7 @@ def _draw_summary(
     )
 
 
-def condition_values(study: "Study") -> Figure:
+def condition_values(study: Study) -> Figure:
     values, tests = (study.table(f"conditions/{name}") for name in ("values", "tests"))
     values, tests = (table[table["series"] == "observed"] for table in (values, tests))
     if values.empty:

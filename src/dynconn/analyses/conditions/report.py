@@ -1,16 +1,14 @@
 """What the report says of the known conditions."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dynconn.analyses.conditions.settings import ConditionsSettings
 from dynconn.analyses.conditions.summary import row_label
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, code
 from dynconn.core.formatting import count, decimals, listed, number, percent, probability
-from dynconn.statistics import SIGNIFICANT
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
+from dynconn.core.study import Study
 
 WORDING: dict[str, tuple[str, str, str, Callable[[float], str]]] = {
     "accuracy": ("method", "told held-out subjects' conditions apart", "accuracy", percent),
@@ -18,7 +16,7 @@ WORDING: dict[str, tuple[str, str, str, Callable[[float], str]]] = {
 }
 
 
-def section(study: "Study") -> Iterator[Block]:
+def section(study: Study) -> Iterator[Block]:
     schedule = study.table("conditions/schedule")
     yield Paragraph(
         f"The conditions are {listed(sorted(set(schedule['condition'])))}, in "
@@ -46,7 +44,7 @@ def section(study: "Study") -> Iterator[Block]:
     yield Folded("Tests between conditions, on the scans and on their surrogates", [table])
 
 
-def _notices(study: "Study") -> Iterator[str]:
+def _notices(study: Study) -> Iterator[str]:
     metadata = study.metadata("conditions/schedule")
     if lacking := metadata["scans_without_conditions"]:
         yield (
@@ -66,7 +64,7 @@ def _notices(study: "Study") -> Iterator[str]:
         yield f"{study.settings.title(name)}: not every test could be made. {' '.join(reasons)}"
 
 
-def _conditions_seen(study: "Study") -> dict[str, set[str]]:
+def _conditions_seen(study: Study) -> dict[str, set[str]]:
     """For each method with values over time, the conditions that hold a whole window."""
     values = study.table("conditions/values")
     return {
@@ -76,7 +74,7 @@ def _conditions_seen(study: "Study") -> dict[str, set[str]]:
     }
 
 
-def _not_decoded(study: "Study") -> Iterator[str]:
+def _not_decoded(study: Study) -> Iterator[str]:
     decoded = set(study.table("conditions/decoding")["method"])
     seen = {name: own for name, own in _conditions_seen(study).items() if name not in decoded}
     if too_long := [study.settings.title(name) for name, own in seen.items() if len(own) < 2]:
@@ -93,7 +91,7 @@ def _not_decoded(study: "Study") -> Iterator[str]:
         )
 
 
-def results_text(study: "Study") -> Iterator[str]:
+def results_text(study: Study) -> Iterator[str]:
     summary = study.table("conditions/summary").dropna(subset="q")
     for measure, rows in summary.groupby("measure"):
         passed = rows[rows["q"] < SIGNIFICANT].sort_values("observed", ascending=False)
@@ -111,7 +109,7 @@ def results_text(study: "Study") -> Iterator[str]:
     yield from _not_decoded(study)
 
 
-def methods_text(study: "Study") -> Iterator[str]:
+def methods_text(study: Study) -> Iterator[str]:
     settings = study.settings.of(ConditionsSettings)
     measures = set(study.table("conditions/summary")["measure"])
     ignored = f", leaving out {listed(settings.ignore)}" if settings.ignore else ""

@@ -4,10 +4,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dynconn.analyses.discovery.steps import KEYS, primary_rows
+from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, forest, name_rows
 from dynconn.figures.style import BLUE, GREY, described, footnote, notice, panels, wrap
-from dynconn.statistics import SIGNIFICANT
 
 MOST_PANELS = 12
 COHORTS = {

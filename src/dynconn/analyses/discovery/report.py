@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from dynconn.analyses.discovery.steps import primary_rows
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, see_figure
 from dynconn.core.formatting import count, in_sentence, listed
 from dynconn.core.study import Study
-from dynconn.statistics import SIGNIFICANT
 
 TABLE = "statistics/replication"
 COLUMNS = [

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 from scipy.special import stdtr, stdtrit
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.contract import Family, Method
 from dynconn.core.earlier import stored_results
 from dynconn.core.features import family_values
@@ -13,7 +14,6 @@ from dynconn.core.registry import BUILT_IN
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.tables import described_columns
 from dynconn.errors import InputError
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.regression import fdr
 
 KEYS = ["contrast", "family", "feature"]

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from dynconn.analyses.features import FAMILY
+from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
@@ -17,7 +18,6 @@ from dynconn.figures.contrasts import (
 )
 from dynconn.figures.marks import chance_line, forest, name_rows
 from dynconn.figures.style import described, notice, panels
-from dynconn.statistics import SIGNIFICANT
 
 MOST_CONTRASTS, MOST_FEATURES = 3, 25
 

@@ -1,11 +1,10 @@
 """The primary findings under their checks."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
     clearest,
@@ -39,9 +38,6 @@ from dynconn.figures.style import (
     wrap,
 )
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 SERIES = {
     "observed": ("Scans", BLUE, "o"),
     "phase": ("Their phase surrogates", GREEN, "s"),
@@ -52,11 +48,11 @@ MAX_COLUMNS, MAX_ROWS = 4, 40
 SITE_COLUMNS = 6
 
 
-def summaries(study: "Study") -> Figure:
+def summaries(study: Study) -> Figure:
     return draw_summaries(study)
 
 
-def surrogate_check(study: "Study") -> Figure:
+def surrogate_check(study: Study) -> Figure:
     tests = _effects(study, "statistics/surrogates")
     # A baseline has no surrogates, and so nothing to be set beside.
     tests = tests[tests["measure"].isin(tests.loc[tests["series"] == "phase", "measure"])]
@@ -104,7 +100,7 @@ def surrogate_check(study: "Study") -> Figure:
     )
 
 
-def sites(study: "Study") -> Figure:
+def sites(study: Study) -> Figure:
     pooled = _effects(study, "statistics/surrogates").query("series == 'observed'")
     by_site = _effects(study, "statistics/sites")
     if pooled.empty:
@@ -152,7 +148,7 @@ def sites(study: "Study") -> Figure:
     )
 
 
-def _effects(study: "Study", table: str) -> pd.DataFrame:
+def _effects(study: Study, table: str) -> pd.DataFrame:
     """A table's tests, with each feature in words as ``measure``.
 
     Where two methods have a measure of the same name, it is given after its method's title.

@@ -1,7 +1,7 @@
 """The contact sheet of the networks, and the clusters of the voxel-wise tests."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.spectra import LOW_FREQUENCY
 from dynconn.cohort.images.views import Slicer, View, surface_view
 from dynconn.core.formatting import probability
+from dynconn.core.study import Study
 from dynconn.figures.brain import SURFACE_CAPTION, name_parts, show
 from dynconn.figures.style import (
     BLUE,
@@ -32,9 +33,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.arrays import Floats
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 MAX_DRAWN_CLUSTERS = 12
 #: The contact sheet's colours end at this many SDs.
@@ -53,7 +51,7 @@ SCORES = {
 class Viewer:
     """Three slices through a point of a volume, or the whole cortex of a CIFTI file."""
 
-    def __init__(self, study: "Study") -> None:
+    def __init__(self, study: Study) -> None:
         mask = _image(study, "networks/mask")
         self.mask, geometry = next(mask.frames()) > 0, mask.geometry
         self.slicer = Slicer(geometry, self.mask) if isinstance(geometry, VoxelGrid) else None
@@ -76,7 +74,7 @@ class Viewer:
         return view
 
 
-def networks(study: "Study") -> Figure:
+def networks(study: Study) -> Figure:
     viewer, labels = Viewer(study), study.table("networks/labels")
     if not viewer.can_draw:
         return notice(UNKNOWN_MESH.format("networks/maps.dscalar.nii"))
@@ -126,7 +124,7 @@ def networks(study: "Study") -> Figure:
     )
 
 
-def voxel_clusters(study: "Study") -> Figure:
+def voxel_clusters(study: Study) -> Figure:
     viewer, clusters = Viewer(study), study.table("networks/clusters")
     if clusters.empty:
         return notice("No cluster of voxels survives the family-wise correction.")
@@ -156,7 +154,7 @@ def voxel_clusters(study: "Study") -> Figure:
     )
 
 
-def _image(study: "Study", name: str) -> Image:
+def _image(study: Study, name: str) -> Image:
     image = stored_image(study, name)
     assert image
     return image

@@ -9,10 +9,10 @@ import pandas as pd
 
 from dynconn.analyses.networks.clusters import MapTest, compare_maps, neighbour_matrix
 from dynconn.cohort.images.geometry import Geometry
+from dynconn.core import SIGNIFICANT
 from dynconn.core.storage.tables import described_columns
 from dynconn.numerics.arrays import Bools, Floats
 from dynconn.numerics.seeding import random_stream
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.flips import SignFlips, share_reaching
 

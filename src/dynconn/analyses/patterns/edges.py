@@ -9,13 +9,13 @@ from scipy.special import ndtri
 from dynconn.analyses.patterns.blocks import block_of
 from dynconn.analyses.patterns.settings import PatternsSettings
 from dynconn.analyses.prediction import TANGENT
+from dynconn.core import SIGNIFICANT
 from dynconn.core.job import Job
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.storage.edge_array import read_edges
 from dynconn.methods.steps import courses_of, fitted_model
 from dynconn.numerics.arrays import Ints
 from dynconn.numerics.connectivity.windows import present_frames
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.cells import (
     EdgeOptions,
     EdgeTests,

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import clearest_rows, contrast_title
 from dynconn.figures.marks import chance_line, key
@@ -23,7 +24,6 @@ from dynconn.figures.style import (
     shorten,
     wrap,
 )
-from dynconn.statistics import SIGNIFICANT
 
 MOST_PATTERNS, MOST_REGIONS = 3, 12
 MEAN_SQUARE = "Mean z² of the edges"

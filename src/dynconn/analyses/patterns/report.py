@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Paragraph, Table, cite, code
 from dynconn.core.formatting import count, listed
 from dynconn.core.study import Study
-from dynconn.statistics import SIGNIFICANT
 
 PATTERNS, SUBNETWORKS, EDGES = (
     f"statistics/{name}" for name in ("patterns", "subnetworks", "surviving_edges")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from dynconn.analyses.patterns.places import Edges
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
-from dynconn.statistics import SIGNIFICANT
 
 
 def notable_edges(edges: Edges, notable: Mapping[str, Floats]) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """How well held-out subjects are predicted, and from what."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,6 +7,7 @@ from matplotlib.figure import Figure
 
 from dynconn.analyses.prediction.names import METRICS, performance_of, set_title
 from dynconn.analyses.prediction.scoring import CHANCE
+from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, forest, key, name_rows, shade_rows
 from dynconn.figures.matrices import MatrixGrid, RegionOrder, edge_table
 from dynconn.figures.style import (
@@ -26,9 +25,6 @@ from dynconn.figures.style import (
     panels,
     wrap,
 )
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 NOTHING = "Nothing could be predicted."
 MAX_PANELS, MAX_SITES = 6, 30
@@ -54,16 +50,16 @@ def _intervals(ax: Axes, rows: pd.DataFrame, places: object, colour: str) -> Non
     forest(ax, ends, "value", places, color=colour)
 
 
-def prediction(study: "Study") -> Figure:
+def prediction(study: Study) -> Figure:
     return _draw_performance(study, performance_of(study), "Prediction of held-out subjects.")
 
 
-def prediction_external(study: "Study") -> Figure:
+def prediction_external(study: Study) -> Figure:
     title = "The discovery cohort's predictor in this cohort."
     return _draw_performance(study, study.table("prediction/external"), title)
 
 
-def _draw_performance(study: "Study", table: pd.DataFrame, title: str) -> Figure:
+def _draw_performance(study: Study, table: pd.DataFrame, title: str) -> Figure:
     if table.empty:
         return notice(NOTHING)
     names = list(table["features"].unique())
@@ -105,7 +101,7 @@ def _draw_performance(study: "Study", table: pd.DataFrame, title: str) -> Figure
     )
 
 
-def prediction_scores(study: "Study") -> Figure:
+def prediction_scores(study: Study) -> Figure:
     scores = study.table("prediction/scores")
     if scores.empty:
         return notice(NOTHING)
@@ -141,7 +137,7 @@ def prediction_scores(study: "Study") -> Figure:
     )
 
 
-def prediction_sites(study: "Study") -> Figure:
+def prediction_sites(study: Study) -> Figure:
     table = study.table("prediction/sites")
     if table["site"].nunique() < 2:
         return notice("Fewer than two sites have enough subjects to be scored by themselves.")
@@ -171,7 +167,7 @@ def prediction_sites(study: "Study") -> Figure:
     )
 
 
-def prediction_learning(study: "Study") -> Figure:
+def prediction_learning(study: Study) -> Figure:
     table = study.table("prediction/learning")
     table = table[table.groupby(["contrast", "features"])["value"].transform("size") > 1]
     if table.empty:
@@ -201,7 +197,7 @@ def prediction_learning(study: "Study") -> Figure:
     )
 
 
-def prediction_patterns(study: "Study") -> Figure:
+def prediction_patterns(study: Study) -> Figure:
     patterns, stability = (study.table(f"prediction/{name}") for name in ("patterns", "stability"))
     edges = patterns[patterns["unit"] == "edge"]
     if edges.empty:

@@ -1,11 +1,8 @@
 """What the figures and the report call the sets of features and the metrics."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
+from dynconn.core.study import Study
 
 METRICS = {"auroc": "AUROC", "r": "r"}
 SETS = {
@@ -16,11 +13,11 @@ SETS = {
 }
 
 
-def set_title(study: "Study", name: str) -> str:
+def set_title(study: Study, name: str) -> str:
     return SETS.get(name) or study.settings.title(name)
 
 
-def performance_of(study: "Study") -> pd.DataFrame:
+def performance_of(study: Study) -> pd.DataFrame:
     """The table of performance. Results that have only the raw AUROCs give those."""
     if study.has("prediction/performance"):
         return study.table("prediction/performance")

@@ -1,20 +1,16 @@
 """How far each method's values follow each regressor."""
 
-from typing import TYPE_CHECKING
-
 from matplotlib.figure import Figure
 
-from dynconn.analyses.regressors.names import regressor_label
 from dynconn.analyses.shift_figures import SHIFTS, draw_against_shifts
+from dynconn.cohort.regressors import regressor_label
+from dynconn.core.study import Study
 from dynconn.figures.style import described, notice
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 NOTHING = "Fewer than three people have a regressor or framewise displacement that changes."
 
 
-def regressors(study: "Study") -> Figure:
+def regressors(study: Study) -> Figure:
     rows = study.table("regressors/summary").dropna(subset="r")
     if rows.empty:
         return notice(NOTHING)
@@ -29,7 +25,7 @@ def regressors(study: "Study") -> Figure:
     )
 
 
-def regressor_values(study: "Study") -> Figure:
+def regressor_values(study: Study) -> Figure:
     rows = study.table("regressors/values").dropna(subset="r")
     if rows.empty:
         return notice(NOTHING)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dynconn.analyses.regressors.names import regressor_label
 from dynconn.analyses.timelines import MARGIN_SECONDS
-from dynconn.cohort.regressors import DISPLACEMENT
+from dynconn.cohort.regressors import DISPLACEMENT, regressor_label
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table
 from dynconn.core.formatting import count, decimals, in_sentence, listed, probability
 from dynconn.core.study import Study
-from dynconn.statistics import SIGNIFICANT
 
 HEADINGS = {
     "regressor": "Regressor",

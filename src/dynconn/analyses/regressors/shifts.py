@@ -7,9 +7,9 @@ import pandas as pd
 
 from dynconn.analyses.synchrony.agreement import Audience
 from dynconn.analyses.timelines import Timeline, on_one_clock, share_as_high
+from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.seeding import random_stream
-from dynconn.statistics import SIGNIFICANT
 
 #: So many scans and shifts are enough to see whether a regressor runs alike in different people.
 COMPARED_SCANS, COMPARED_SHIFTS = 200, 199

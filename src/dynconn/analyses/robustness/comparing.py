@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from dynconn.analyses.robustness.following import CHANGED, KEYS, NO_MATCH, NOT_TESTED, UNCHANGED
+from dynconn.core import SIGNIFICANT
 from dynconn.core.settings.variants import MAIN
 from dynconn.core.study import Study
-from dynconn.statistics import SIGNIFICANT
 
 
 def followed_tests(study: Study) -> pd.DataFrame:

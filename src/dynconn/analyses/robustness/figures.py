@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from dynconn.analyses.robustness.comparing import followed_tests, variant_names
 from dynconn.analyses.robustness.following import CHANGED, KEYS, LEAST_MATCH
+from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, interval, key, name_rows, shade_rows
 from dynconn.figures.style import (
@@ -21,7 +22,6 @@ from dynconn.figures.style import (
     panels,
     wrap,
 )
-from dynconn.statistics import SIGNIFICANT
 
 MOST_PANELS, COLUMNS = 6, 3
 

@@ -1,7 +1,5 @@
 """Agreement between people, overall and from moment to moment."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,6 +7,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from dynconn.analyses.shift_figures import SHIFTS, draw_against_shifts
+from dynconn.core import SIGNIFICANT
+from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, key
 from dynconn.figures.style import (
     BLUE,
@@ -23,16 +23,12 @@ from dynconn.figures.style import (
     notice,
     wrap,
 )
-from dynconn.statistics import SIGNIFICANT
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 NOTHING = "No two people have values at the same times."
 MAX_STIMULI, MAX_KEYED_STATES = 2, 20
 
 
-def synchrony(study: "Study") -> Figure:
+def synchrony(study: Study) -> Figure:
     summary = study.table("synchrony/summary").dropna(subset="agreement")
     if summary.empty:
         return notice(NOTHING)
@@ -50,7 +46,7 @@ def synchrony(study: "Study") -> Figure:
     )
 
 
-def synchrony_moments(study: "Study") -> Figure:
+def synchrony_moments(study: Study) -> Figure:
     timeline = study.table("synchrony/timeline")
     if timeline.empty:
         return notice(NOTHING)
@@ -82,7 +78,7 @@ def synchrony_moments(study: "Study") -> Figure:
     )
 
 
-def synchrony_states(study: "Study") -> Figure:
+def synchrony_states(study: Study) -> Figure:
     states = study.table("synchrony/states")
     if states.empty:
         return notice("None of the methods has states.")
@@ -112,7 +108,7 @@ def synchrony_states(study: "Study") -> Figure:
     )
 
 
-def _clearest_stimuli(study: "Study") -> tuple[list[str], str]:
+def _clearest_stimuli(study: Study) -> tuple[list[str], str]:
     """The stimuli that fit side by side, and a footnote if those are not all."""
     means = study.table("synchrony/summary").groupby("stimulus")["agreement"].mean().dropna()
     remark = f"The {MAX_STIMULI} of {len(means)} stimuli with the highest agreement are shown."
@@ -127,7 +123,7 @@ def _draw_stretches(ax: Axes, rows: pd.DataFrame, shades: list[str]) -> None:
     ax.set(xlim=(0, x.max()), ylim=(places.max() + 1, 0), yticks=[])
 
 
-def _label(study: "Study", axes: np.ndarray, stimuli: list[str], methods: list[str]) -> None:
+def _label(study: Study, axes: np.ndarray, stimuli: list[str], methods: list[str]) -> None:
     for ax, method in zip(axes[:, 0], methods, strict=True):
         ax.set_ylabel(wrap(study.settings.title(method), 18))
     for top, bottom, stimulus in zip(axes[0], axes[-1], stimuli, strict=True):

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from dynconn.analyses.timelines import MARGIN_SECONDS
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, cite
 from dynconn.core.formatting import count, decimals, in_sentence, listed, percent, probability
 from dynconn.core.study import Study
-from dynconn.statistics import SIGNIFICANT
 
 MAX_SENTENCES = 4
 HEADINGS = {

@@ -18,13 +18,13 @@ from dynconn.analyses.timelines import (
     timed_methods,
     timelines_of,
 )
+from dynconn.core import SIGNIFICANT
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
 from dynconn.core.storage.tables import as_described
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.seeding import random_stream
-from dynconn.statistics import SIGNIFICANT
 from dynconn.statistics.comparisons import Comparisons
 
 #: The most scans of a stimulus whose states are listed for the figure.

@@ -10,14 +10,14 @@ from dynconn.numerics.arrays import Floats
 
 
 def scan_table(courses: CourseStream, field: str, headings: Sequence[str]) -> pd.DataFrame:
-    """One row a scan, from one field of its courses. Without headings it only lists the scans."""
+    """One row a scan, from one of its arrays. Without headings it only lists the scans."""
     rows = {scan: np.ravel(found[field]).copy() for scan, found in courses()}
     scans = pd.Index(sorted(rows), name="scan")
     return pd.DataFrame(np.array([rows[scan] for scan in scans]), scans, headings).reset_index()
 
 
 def cohort_mean(courses: CourseStream, field: str) -> Floats:
-    """The mean over scans of one field of their courses."""
+    """The mean over scans of one field of their time courses."""
     total, scans = np.zeros(()), 0
     for _, found in courses():
         total, scans = total + found[field].astype(float), scans + 1

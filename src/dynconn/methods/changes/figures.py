@@ -1,12 +1,11 @@
 """The change scores of the cohort's scans."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dynconn.core.study import Study
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import chance_line, key, name_rows
 from dynconn.figures.style import (
@@ -23,14 +22,11 @@ from dynconn.figures.style import (
 from dynconn.methods.changes.settings import ChangesSettings
 from dynconn.methods.sequences.sampling import spread_over
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 MAX_SCANS, MAX_NAMED_SCANS = 80, 24
 TIME_STEPS = 600
 
 
-def changes(study: "Study") -> Figure:
+def changes(study: Study) -> Figure:
     metrics = study.table("changes/metrics").dropna(subset="p").copy()
     if metrics.empty:
         return notice("No scan is long enough for a change score. Shorten changes.window_seconds.")
@@ -69,7 +65,7 @@ def changes(study: "Study") -> Figure:
     )
 
 
-def _draw_scores(ax: Axes, study: "Study", shown: list[str], groups: Groups) -> pd.DataFrame:
+def _draw_scores(ax: Axes, study: Study, shown: list[str], groups: Groups) -> pd.DataFrame:
     tr = study.roster["tr"]
     scores = study.columns("changes/scores", scan="str", frame="int32", score="float32")
     scores = scores[scores["scan"].isin(shown)].astype({"score": float})

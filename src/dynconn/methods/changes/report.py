@@ -1,20 +1,17 @@
 """What the report says of change points."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dynconn.core.blocks import Block, Figure, Notice, Paragraph, Table, cite, code
 from dynconn.core.formatting import count, listed, number, percent
+from dynconn.core.study import Study
 from dynconn.methods.changes.points import END_SECONDS, FINEST_SECONDS
 from dynconn.methods.changes.score import REACH, near_seconds
 from dynconn.methods.changes.settings import ChangesSettings
 from dynconn.methods.changes.whitening import AMPLITUDE_SECONDS, MAX_COMPONENTS, SLOW_SECONDS
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
-
-def section(study: "Study") -> Iterator[Block]:
+def section(study: Study) -> Iterator[Block]:
     if unscored := study.table("changes/metrics")["p"].isna().sum():
         yield Notice(
             f"No change score could be given to {count(unscored, 'scan')}, for lack of frames. "
@@ -30,7 +27,7 @@ def section(study: "Study") -> Iterator[Block]:
     yield Table("Change points", "changes/points")
 
 
-def findings(study: "Study") -> Iterator[str]:
+def findings(study: Study) -> Iterator[str]:
     if study.has("changes/seams") and len(seams := study.table("changes/seams")):
         frames = listed([str(frame) for frame in seams["frame"]])
         yield (
@@ -41,7 +38,7 @@ def findings(study: "Study") -> Iterator[str]:
         )
 
 
-def results_text(study: "Study") -> Iterator[str]:
+def results_text(study: Study) -> Iterator[str]:
     metrics = study.table("changes/metrics").dropna(subset="p")
     if len(metrics):
         changed = metrics["points"] > 0
@@ -52,7 +49,7 @@ def results_text(study: "Study") -> Iterator[str]:
         )
 
 
-def methods_text(study: "Study") -> Iterator[str]:
+def methods_text(study: Study) -> Iterator[str]:
     settings = study.settings.of(ChangesSettings)
     yield (
         f"To find change points, each scan's first and last {END_SECONDS} s were left out and its "

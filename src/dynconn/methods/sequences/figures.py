@@ -1,7 +1,5 @@
 """The figures that all methods with one state at a time share."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from dynconn.core.anatomy import EdgeStates, RegionStates
+from dynconn.core.study import Study
 from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.effects import Panel, draw_effects
 from dynconn.figures.groups import Groups
@@ -37,13 +36,10 @@ from dynconn.methods.sequences.sampling import spread_over
 from dynconn.methods.sequences.stability import NEAR_BEST
 from dynconn.methods.steps import published_model
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 MAX_DRAWN_SCANS, MAX_WRITTEN_STATES = 100, 10
 
 
-def states_of(names: Sequenced, study: "Study") -> EdgeStates | RegionStates:
+def states_of(names: Sequenced, study: Study) -> EdgeStates | RegionStates:
     """The states, to be drawn and to be described by name."""
     maps = published_model(study, study.settings.method(names.method))[names.maps]
     shares = study.table(names.result("metrics")).set_index("scan").filter(like="fraction_")
@@ -53,11 +49,11 @@ def states_of(names: Sequenced, study: "Study") -> EdgeStates | RegionStates:
     return RegionStates(maps, study.regions, names.title, unit, shares=shares)
 
 
-def draw_state_maps(names: Sequenced, study: "Study") -> Figure:
+def draw_state_maps(names: Sequenced, study: Study) -> Figure:
     return explained(draw_states(states_of(names, study)), names.meaning)
 
 
-def draw_state_anatomy(names: Sequenced, study: "Study") -> Figure:
+def draw_state_anatomy(names: Sequenced, study: Study) -> Figure:
     return draw_anatomy(states_of(names, study), study)
 
 
@@ -67,7 +63,7 @@ def explained(figure: Figure, sentence: str) -> Figure:
     return described(figure, own.table, own.caption, sentence)
 
 
-def draw_sequences(names: Sequenced, study: "Study") -> Figure:
+def draw_sequences(names: Sequenced, study: Study) -> Figure:
     """The scans' states over time, the mean transition matrix, and each state's stability."""
     stability = study.table(names.result("stability"))
     figure = Figure(figsize=(WIDTH, 4.6), layout="constrained")
@@ -103,7 +99,7 @@ def draw_sequences(names: Sequenced, study: "Study") -> Figure:
     )
 
 
-def draw_count(names: Sequenced, study: "Study") -> Figure:
+def draw_count(names: Sequenced, study: Study) -> Figure:
     """The curve from which `auto` chose the number of states."""
     curve = study.table(names.result("count_curve")).set_index("count")
     if curve.empty:
@@ -134,7 +130,7 @@ def draw_count(names: Sequenced, study: "Study") -> Figure:
     )
 
 
-def draw_differences(names: Sequenced, study: "Study") -> Figure:
+def draw_differences(names: Sequenced, study: Study) -> Figure:
     """The effects on the fractions, the dwell times and the transition rate."""
     # The discrete states have a family with all three, which is tested whenever they run.
     summary, dwell = ["discrete_states"] * 2 if names.stem else list(names.families)[:2]
@@ -147,7 +143,7 @@ def draw_differences(names: Sequenced, study: "Study") -> Figure:
     )
 
 
-def _draw_labels(ax: Axes, study: "Study", names: Sequenced, count: int) -> pd.DataFrame:
+def _draw_labels(ax: Axes, study: Study, names: Sequenced, count: int) -> pd.DataFrame:
     groups = Groups.of(study)
     ordered = pd.concat(groups.labels[groups.labels == name] for name in groups.colours)
     shown = ordered.iloc[spread_over(np.arange(len(ordered)), MAX_DRAWN_SCANS)]

@@ -1,7 +1,6 @@
 """The report's words for any method with one state at a time."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dynconn.core.blocks import (
     Block,
@@ -13,13 +12,11 @@ from dynconn.core.blocks import (
     code,
 )
 from dynconn.core.formatting import decimals, listed, percent
+from dynconn.core.study import Study
 from dynconn.methods.sequences.declaration import Sequenced
 from dynconn.methods.sequences.stability import AUTO_COUNTS, AUTO_SPLITS, NEAR_BEST
 from dynconn.methods.sequences.tables import NEARLY_ALWAYS
 from dynconn.numerics.clustering.distances import Distance
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 #: Below this overlap, two fits disagree on most of a state's frames or windows.
 UNSTABLE = 0.5
@@ -32,7 +29,7 @@ STABILITY_HEADINGS = {
 }
 
 
-def sequence_section(names: Sequenced, study: "Study", *more_figures: str) -> Iterator[Block]:
+def sequence_section(names: Sequenced, study: Study, *more_figures: str) -> Iterator[Block]:
     """What the states are, how far they can be trusted, and how the scans move through them."""
     yield from _one_state(names, study)
     for kind in ("states", *more_figures, "anatomy", "count"):
@@ -45,16 +42,16 @@ def sequence_section(names: Sequenced, study: "Study", *more_figures: str) -> It
     yield Figure(f"{names.method}_differences")
 
 
-def state_count(names: Sequenced, study: "Study") -> int:
+def state_count(names: Sequenced, study: Study) -> int:
     return len(study.table(names.result("stability")))
 
 
-def clustering_text(names: Sequenced, study: "Study", distance: Distance) -> str:
+def clustering_text(names: Sequenced, study: Study, distance: Distance) -> str:
     word = {"euclidean": "Euclidean", "cityblock": "city-block"}.get(distance, distance)
     return f"clustered into {state_count(names, study)} states by k-means with {word} distance"
 
 
-def sequence_text(names: Sequenced, study: "Study") -> Iterator[str]:
+def sequence_text(names: Sequenced, study: Study) -> Iterator[str]:
     """The methods text's sentences on the number of states and on the measures."""
     curve = study.table(names.result("count_curve"))
     metadata = study.metadata(names.result("stability"))
@@ -78,7 +75,7 @@ def sequence_text(names: Sequenced, study: "Study") -> Iterator[str]:
     )
 
 
-def _one_state(names: Sequenced, study: "Study") -> Iterator[Block]:
+def _one_state(names: Sequenced, study: Study) -> Iterator[Block]:
     metadata = study.metadata(names.result("stability"))
     nearly_always = metadata["nearly_always_in_one_state"]
     text = (
@@ -93,7 +90,7 @@ def _one_state(names: Sequenced, study: "Study") -> Iterator[Block]:
         yield Paragraph(text)
 
 
-def _stability(names: Sequenced, study: "Study") -> Iterator[Block]:
+def _stability(names: Sequenced, study: Study) -> Iterator[Block]:
     table = study.table(names.result("stability")).dropna(subset="half_agreement")
     if table.empty:
         return

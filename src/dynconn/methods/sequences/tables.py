@@ -28,7 +28,7 @@ def write_sequences(
 ) -> None:
     """Write the labels, the measures of their sequences, and how stable the states are.
 
-    A method adds columns of its own through the ``metrics`` of its courses.
+    A method adds columns of its own through the ``metrics`` of its time courses.
     """
     labels, metrics, transitions = {}, {}, {}
     for scan, found in courses():

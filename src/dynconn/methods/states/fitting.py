@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dynconn.core.earlier_model import EarlierModel
+from dynconn.core.earlier import EarlierModel
 from dynconn.core.job import Job
 from dynconn.core.storage.names import HASH_BITS, hash_of
 from dynconn.methods.states.courses import centred_windows

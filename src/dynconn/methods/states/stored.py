@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field, PositiveFloat, ValidationError
 
-from dynconn.core.earlier_model import EarlierModel
+from dynconn.core.earlier import EarlierModel
 from dynconn.core.scans.selection import Selection
 from dynconn.core.storage.files import FORMAT_VERSION, require_known_format
 from dynconn.core.storage.results import Results

@@ -1,20 +1,17 @@
 """Static connectivity in the report."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dynconn.core.blocks import Block, Figure
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
+from dynconn.core.study import Study
 
 
-def section(study: "Study") -> Iterator[Block]:
+def section(study: Study) -> Iterator[Block]:
     yield Figure("static_connectivity")
     yield Figure("static_cells")
 
 
-def methods_text(study: "Study") -> Iterator[str]:
+def methods_text(study: Study) -> Iterator[str]:
     has_domains = len(study.metadata("static/domains")["columns"]) > 1
     by_domain = ", and their means within and between network domains" if has_domains else ""
     yield (

@@ -1,17 +1,13 @@
 """Detection scores on the scans, beside their surrogates and chance."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.figure import Figure
 
+from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, key, offsets
 from dynconn.figures.style import BLUE, GREEN, GREY, ORANGE, described, legend, letter, new_figure
 from dynconn.methods.thermodynamics.events.scoring import main_quantile
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
-
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
 
 SCORE_LABELS = {
     "temperature": "|T|",
@@ -30,7 +26,7 @@ PERCENTILES = (5, 25, 50, 75, 95)
 METRICS = {"auroc": "AUROC", "ap": "Average precision", "mcc": "Matthews correlation"}
 
 
-def event_scores(study: "Study") -> Figure:
+def event_scores(study: Study) -> Figure:
     scores = study.table("events/scores")
     scores = scores[scores["quantile"] == main_quantile(study.settings.of(EventsSettings))]
     figure, axes = new_figure(1, 3, height=2.2)

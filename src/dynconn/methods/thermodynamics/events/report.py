@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import (
     Block,
     Bullets,
@@ -21,7 +22,6 @@ from dynconn.methods.thermodynamics.events import SCORE_NAMES
 from dynconn.methods.thermodynamics.events.scoring import main_quantile
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
-from dynconn.statistics import SIGNIFICANT
 
 SCORES = ["score", "scans", "auroc", "ap", "chance_ap", "mcc", "p", "share_significant"]
 IN_WORDS = {

@@ -1,11 +1,10 @@
 """Detection scores under other settings."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, key
 from dynconn.figures.style import (
     BLUE,
@@ -22,13 +21,10 @@ from dynconn.methods.thermodynamics.events.scoring import main_quantile
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 VARIED = {"window_frames": "Window (frames)", "threshold": "Threshold", "alpha": "α"}
 
 
-def sensitivity(study: "Study") -> Figure:
+def sensitivity(study: Study) -> Figure:
     graphs = study.settings.of(ThermodynamicsSettings)
     summary, alignment = (
         study.table(f"sensitivity/{name}").query("group == 'all'")

@@ -1,21 +1,17 @@
 """Detection scores on synthetic graphs, whose changes are known."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.figure import Figure
 
+from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, interval, key
 from dynconn.figures.style import BLUE, GREY, described, legend, new_figure
 from dynconn.methods.thermodynamics.events.figures import SCORE_LABELS
 
-if TYPE_CHECKING:
-    from dynconn.core.study import Study
-
 REGIMES = {"R1": "R1: rewiring", "R2": "R2: gain", "R3": "R3: both"}
 
 
-def synthetic(study: "Study") -> Figure:
+def synthetic(study: Study) -> Figure:
     table = study.table("synthetic/variants")
     regimes = table.groupby(["regime", "wiring"])
     figure, axes = new_figure(1, len(regimes), height=2.0, sharey=True)
