@@ -28,7 +28,7 @@ DESIGNS = {
     },
     "retest": RETEST,
 }
-SEEDS = 6
+SEEDS = 5
 
 
 def config_in(path):
