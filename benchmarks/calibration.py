@@ -27,9 +27,11 @@ from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.regression import fdr
 
 # isort: split
-from made_up_groups import SCENARIOS, SMALL_STUDIES
+from made_up_groups import SCENARIOS, SMALL_STUDIES, allowed_rate
 
 DRAWS = 500
+#: Fresh draws for a design with a rate above the limit, which tell chance from a fault.
+REPEATS = 2000
 #: The naive test only shows that a scenario is a real trap, which takes few draws.
 NAIVE_DRAWS = 50
 PLANTED_SDS = 0.5
@@ -74,10 +76,10 @@ def fitter(scans, statistics):
     return lambda values: list(comparisons.fits(contrast, values[order]))
 
 
-def outcomes(scenario, roster, features):
-    rng, places = random_stream(0, "calibration", scenario), features.places
+def outcomes(scenario, roster, features, draws=DRAWS, stream="calibration"):
+    rng, places = random_stream(0, stream, scenario), features.places
     size = None
-    for draw in range(DRAWS):
+    for draw in range(draws):
         made_up = SCENARIOS[scenario](roster, rng)
         fit = fitter(made_up.scans, made_up.statistics)
         yield HEADLINE, REFUSED, fit is None
@@ -105,5 +107,6 @@ if __name__ == "__main__":
     some = np.random.default_rng(0).choice(families["static_cells"], EDGES, False, axis=1)
     features = Features(families | {"static_cells": some}, primary)
     for scenario in sys.argv[1:] or SCENARIOS:
-        publish("designs", scenario, outcomes(scenario, roster, features))
+        if publish("designs", scenario, outcomes(scenario, roster, features)) > allowed_rate(DRAWS):
+            publish("repeats", scenario, outcomes(scenario, roster, features, REPEATS, "repeats"))
     draw_false_findings()

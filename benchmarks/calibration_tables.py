@@ -12,7 +12,10 @@ FOLDER = REPOSITORY / "docs" / "calibration"
 
 
 def publish(table, scenario, outcomes):
-    """Replace a scenario's rows in a table by the rates of these (test, outcome, value) triples."""
+    """Replace a scenario's rows in a table by the rates of these (test, outcome, value) triples.
+
+    Returns the highest rate of false findings.
+    """
     values = pd.DataFrame(outcomes, columns=["test", "outcome", "value"]).astype({"value": float})
     by_test = values.groupby(["test", "outcome"], sort=False)["value"]
     rates = pd.DataFrame({"percent": (100 * by_test.mean()).round(1), "draws": by_test.size()})
@@ -25,10 +28,11 @@ def publish(table, scenario, outcomes):
     false = rates[(rates["outcome"] == FALSE) & (rates["test"] != NAIVE)]
     worst = false.loc[false["percent"].idxmax()]
     print(f"{scenario}: at most {worst['percent']}% false, in {worst['test']}", flush=True)
+    return worst["percent"] / 100
 
 
 def draw_false_findings():
-    rates = pd.concat(pd.read_table(path) for path in sorted(FOLDER.glob("*.tsv"), reverse=True))
+    rates = pd.concat(pd.read_table(path) for path in sorted(FOLDER.glob("[cd]*.tsv"))[::-1])
     rates = rates[(rates["outcome"] == FALSE) & (rates["test"] != NAIVE)]
     places, scenarios = pd.factorize(rates["scenario"])
     figure = Figure(figsize=(7, 0.9 + 0.17 * len(scenarios)), layout="constrained")
