@@ -1,6 +1,6 @@
 """How often an artefact earns a green verdict, how often true switching does, and what seeds do.
 
-Usage: python benchmarks/verdicts.py [studies]. It writes docs/verdicts.tsv and verdict-seeds.tsv.
+Usage: python benchmarks/verdicts.py [studies]. It rewrites the tables of docs/trust.md.
 
 Each scan is measured once, with the default methods, and the studies are drawn from that pool.
 """
@@ -188,7 +188,7 @@ def publish(name, title, table):
 def main(studies=500):
     publish("verdicts", "Percent of studies with any such primary test", rates(studies))
     rows = [under_seeds(studies // 10, draws) for draws in (64, 256)]
-    publish("verdict-seeds", "Percent of findings, under other surrogates", pd.DataFrame(rows))
+    publish("calibration/seeds", "Percent of findings, under other surrogates", pd.DataFrame(rows))
 
 
 if __name__ == "__main__":
