@@ -51,6 +51,7 @@ def measure(count):
         sizes["other results MB"] = megabytes(results.rglob("*")) - work
     is_split = jobs.duplicated("rule", keep=False)
     show(f"The longest single jobs of {count} scans", jobs[~is_split].nlargest(12, "seconds"))
+    show("The largest processes", jobs.nlargest(3, "MB"))
     used = {"wall s": wall, "CPU s": cpu, "in batches s": jobs.loc[is_split, "seconds"].sum()}
     return {"scans": count} | used | {"MB": memory, "rerun s": again} | sizes
 

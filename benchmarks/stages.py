@@ -3,6 +3,7 @@
 The ratio is of CPU time, for the same `analyses` under each version's own defaults.
 """
 
+import compileall
 import io
 import os
 import subprocess
@@ -35,6 +36,9 @@ def main(cohorts, folder):
     archive = subprocess.check_output(["git", "-C", REPOSITORY, "archive", RELEASE])
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(folder / RELEASE, filter="data")
+    # An installed package has its bytecode, so both versions get theirs.
+    for source in (folder / RELEASE / "src", REPOSITORY / "src"):
+        compileall.compile_dir(source, quiet=1)
     environment = os.environ | {"PYTHONPATH": str(folder / RELEASE / "src")}
     versions = {RELEASE: {"environment": environment, "module": "dynconn.cli"}, "today": {}}
     for version in versions.values():
