@@ -14,7 +14,7 @@ ATLAS = DATA / "atlases/glasser360/atlas-Glasser_space-MNI152NLin6Asym_res-01_ds
 #: The benchmarks of speed, with the arguments of each of their runs.
 SPEED = {
     **{name: [[]] for name in ("functions", "sizes", "stages", "scale", "peers", "variability")},
-    "reading": [[]],
+    **{name: [[]] for name in ("forecast", "reading")},
     "images": [["parcellation", ATLAS], ["networks", DATA / "images/NeuroMark_lowres.nii"]],
     "group_ica": [["speed"]],
     "prediction": [["peer", DATA / "abide53"]],
