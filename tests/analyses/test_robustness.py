@@ -10,6 +10,7 @@ import dynconn
 from dynconn.analyses.robustness.following import Matches, follow, followed_features
 from dynconn.analyses.robustness.matching import Course, match_states
 from dynconn.analyses.robustness.report import results_text
+from dynconn.core.settings.model import Settings
 from dynconn.figures.style import description_of
 
 
@@ -82,7 +83,7 @@ def test_the_sentences_count_reversals_lost_states_and_other_people():
     )
     with_new_state = pd.concat([table, table[1:2].assign(feature="fraction_9")])
     tables = {"robustness/followed": table, "robustness/tests": with_new_state}
-    text = " ".join(results_text(SimpleNamespace(has=bool, table=tables.get)))
+    text = " ".join(results_text(SimpleNamespace(has=bool, table=tables.get, settings=Settings())))
     for clue in (
         "bear on 2 of 3 primary tests",
         "1 of 2 settings that bear on it, reversed under 1 (significantly under 1) and could not",

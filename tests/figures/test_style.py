@@ -65,7 +65,7 @@ def test_the_png_has_matplotlibs_own_pixels_and_a_notice_says_why():
         ax.imshow(np.random.default_rng(0).normal(size=(9, 30)))
         picture, own = Image.open(BytesIO(render(figure)[".png"])), BytesIO()
         figure.savefig(own, dpi=200)
-    assert np.array_equal(picture, Image.open(own))
+    assert np.array_equal(picture, Image.open(own).convert("RGB"))
     assert round(picture.info["dpi"][0]) == 200 and "Comment" not in picture.info
     notice = render(style.notice("No edge has |t| ≥ 3."))[".png"]
     assert Image.open(BytesIO(notice)).info["Comment"] == "No edge has |t| ≥ 3."

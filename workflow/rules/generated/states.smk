@@ -388,7 +388,7 @@ rule store_scan_states:
         reads(
             "work/cohort/selection.json",
             "work/series/{batch}.zip",
-            "work/states/courses/{batch}.zip",
+            "work/states/model/model.zip",
             step="store_scan_states",
         ),
     output:

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from dynconn.core.steps import ROSTER, SCANS, Step, courses_of
+from dynconn.core.steps import ROSTER, SCANS, Step, courses_of, model_of
 from dynconn.methods.states.passes import LAST_SEARCH, pass_steps
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.plugin import (
@@ -184,7 +184,7 @@ ANALYSIS = Method(
             name="store_scan_states",
             about="Save one scan's own states. This runs only when its file is named.",
             run=store_scan_states,
-            reads=(*SCANS, courses_of("states")),
+            reads=(*SCANS, model_of("states")),
             writes=("states/scans/{scan}.npy",),
             memory=_transform_mb,
         ),

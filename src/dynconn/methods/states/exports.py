@@ -2,9 +2,10 @@
 
 from dynconn.core.job import Job
 from dynconn.core.storage.names import file_stem
-from dynconn.methods.states.courses import edge_maps
+from dynconn.methods.states.courses import state_windows
+from dynconn.methods.states.reconstruction import reconstruct
 from dynconn.methods.states.settings import StatesSettings
-from dynconn.methods.steps import courses_of
+from dynconn.methods.steps import fitted_model
 from dynconn.numerics.connectivity.correlation import windowed_connectivity
 from dynconn.numerics.connectivity.windows import window_frames
 
@@ -18,6 +19,7 @@ def store_windows(job: Job) -> None:
 
 def store_scan_states(job: Job) -> None:
     scan = job.requested_scan()
-    ((_, courses),) = courses_of(job.results, "states", only={scan.name})
-    states = edge_maps(scan, courses, {}, job.settings)
+    window, starts, taper = state_windows(scan, job.settings.of(StatesSettings))
+    template = fitted_model(job.results, job.settings.method("states"))["states"]
+    states = reconstruct(scan.values, window, starts, template, taper).found.sources
     job.results.write_array(f"states/scans/{file_stem(scan.name)}", states)
