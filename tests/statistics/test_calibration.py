@@ -15,8 +15,9 @@ TRAPS = ("leans on", "differs in", "depends on", "shifts", "differ by", "curved"
 
 @pytest.fixture(scope="module")
 def roster():
-    """Each person's whole scan and its halves."""
+    """Each person's whole scan and its halves. The sites differ in age, as real ones do."""
     people = make_roster(PEOPLE, site=np.resize(list("abcdef"), PEOPLE))
+    people["age"] += 4 * np.resize(np.arange(6), PEOPLE)
     lengths = {"whole": 160, "first": 70, "second": 70}
     return pd.concat(
         people.assign(part=part, windows_states=length).rename(index=f"{{}}_{part}".format)
