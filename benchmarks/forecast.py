@@ -27,8 +27,9 @@ def measure(count):
     """Each rule's CPU seconds and largest MB, and the run's plan."""
     with tempfile.TemporaryDirectory() as name:
         sheet = write_cohort(Path(name), count, FRAMES)
-        shared = {"parallel_from_scans": 1}
-        run_workflow(Path(name), scans=sheet.name, analyses=ANALYSES, states=shared)
+        # A chance finding in one of the two cohorts would bend the line, so it gets one draw.
+        settings = {"states": {"parallel_from_scans": 1}, "statistics": {"finding_draws": 1}}
+        run_workflow(Path(name), scans=sheet.name, analyses=ANALYSES, **settings)
         results = Path(name, "results")
         rules = jobs_of(results).groupby("rule").agg({"seconds": "sum", "MB": "max"})
         return rules, Folder(results).read_plan()

@@ -53,6 +53,7 @@ def measure(count):
     show(f"The longest single jobs of {count} scans", jobs[~is_split].nlargest(12, "seconds"))
     show("The largest processes", jobs.nlargest(3, "MB"))
     used = {"wall s": wall, "CPU s": cpu, "in batches s": jobs.loc[is_split, "seconds"].sum()}
+    used["for findings s"] = jobs.loc[jobs["rule"].str.startswith("draw_for_"), "seconds"].sum()
     return {"scans": count} | used | {"MB": memory, "rerun s": again} | sizes
 
 

@@ -31,8 +31,9 @@ def compare(job: Job) -> None:
 
 def compare_similarity(job: Job) -> None:
     """How like the template the scans' own states are, beside their surrogates' states."""
+    # Without the copy, each scan's other arrays would stay in memory too.
     by_scan = [
-        [courses["similarity"], np.mean([each["similarity"] for each in surrogates], axis=0)]
+        [courses["similarity"].copy(), np.mean([each["similarity"] for each in surrogates], axis=0)]
         for _, courses, surrogates in surrogates_of(job.results, "states")
     ]
     observed, phase = np.mean(by_scan, axis=0)
