@@ -7,7 +7,7 @@ rounds read few of the rows.
 import numpy as np
 
 from dynconn.numerics.arrays import Floats, Ints
-from dynconn.numerics.clustering.products import MAX_ITERATIONS, SETTLED, refill_empty
+from dynconn.numerics.clustering.products import MAX_ITERATIONS, SETTLED, move_members, refill_empty
 from dynconn.numerics.compiled import inner_summing_kernel, kernel
 from dynconn.numerics.compiled.matrices import dot
 
@@ -57,14 +57,7 @@ def lloyd(rows: Floats, centres: Floats, variance: float) -> tuple[Ints, float]:
     for _ in range(MAX_ITERATIONS):
         sizes = _assign(rows, centres, shifts, lower, upper, labels)
         refill_empty(sizes, labels, upper)
-        for i in range(len(rows)):
-            old, new = members[i], labels[i]
-            if old != new:
-                for j in range(width):
-                    sums[new, j] += rows[i, j]
-                for j in range(width if old >= 0 else 0):
-                    sums[old, j] -= rows[i, j]
-                members[i] = new
+        move_members(rows, labels, members, sums)
         for c in range(count):
             before = centres[c].copy()
             for j in range(width if sizes[c] else 0):

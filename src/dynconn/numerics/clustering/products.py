@@ -80,14 +80,7 @@ def _lloyd(products: Floats, lengths: Floats, seeds: Ints, settled: float) -> tu
     for _ in range(MAX_ITERATIONS):
         sizes = _assign(dots, norms, lengths, labels, distances)
         refill_empty(sizes, labels, distances)
-        for i in range(points):
-            old, new = members[i], labels[i]
-            if old != new:
-                for j in range(points):
-                    sums[new, j] += products[i, j]
-                for j in range(points if old >= 0 else 0):
-                    sums[old, j] -= products[i, j]
-                members[i] = new
+        move_members(products, labels, members, sums)
         moved = 0.0
         for c in range(clusters):
             if sizes[c]:
@@ -116,6 +109,22 @@ def _assign(dots: Floats, norms: Floats, lengths: Floats, labels: Ints, distance
                 labels[i], distances[i] = c, distance
         sizes[labels[i]] += 1
     return sizes
+
+
+@kernel
+def move_members(rows: Floats, labels: Ints, members: Ints, sums: Floats) -> None:
+    """Bring each cluster's sum of rows up to date with the labels, by the rows that moved.
+
+    ``members`` says in which sum each row is so far, and is −1 for none.
+    """
+    for i in range(len(rows)):
+        old, new = members[i], labels[i]
+        if old != new:
+            for j in range(rows.shape[1]):
+                sums[new, j] += rows[i, j]
+            for j in range(rows.shape[1] if old >= 0 else 0):
+                sums[old, j] -= rows[i, j]
+            members[i] = new
 
 
 @kernel
