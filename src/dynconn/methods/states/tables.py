@@ -11,7 +11,7 @@ from dynconn.core.scans.loading import read_selection
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.scan_tables import scan_table
-from dynconn.core.storage.tables import numbered, stack_scans
+from dynconn.core.storage.tables import numbered, stack_in_runs
 from dynconn.methods.states.measures import (
     Thresholds,
     choose_thresholds,
@@ -33,7 +33,6 @@ from dynconn.numerics.connectivity.domains import state_domain_pairs
 DISTANCE_BINS = 40
 #: Loadings are stored in single precision, so further decimals would only fill the disk.
 LOADING_DECIMALS = 8
-SCANS_AT_ONCE = 200
 TABLED = ("window", "loadings", "fit", "similarity")
 
 
@@ -97,15 +96,13 @@ def read_model(results: Results) -> Model:
 
 def loadings_table(scans: Mapping[str, Mapping[str, Any]]) -> Iterator[pd.DataFrame]:
     """A few scans at a time, in the order of their names."""
-    names = sorted(scans)
-    for first in range(0, len(names), SCANS_AT_ONCE):
-        columns = {}
-        for name in names[first : first + SCANS_AT_ONCE]:
-            windows = scans[name]["window"]
-            states = scans[name]["loadings"].T.astype(float).round(LOADING_DECIMALS)
-            headings = numbered("state", len(states))
-            columns[name] = {"window": windows} | dict(zip(headings, states, strict=True))
-        yield stack_scans(columns)
+    headings = numbered("state", next(iter(scans.values()))["loadings"].shape[1])
+    columns = {
+        name: {"window": scan["window"]} | dict(zip(headings, scan["loadings"].T, strict=True))
+        for name, scan in sorted(scans.items())
+    }
+    for rows in stack_in_runs(columns):
+        yield rows.astype(dict.fromkeys(headings, float)).round(LOADING_DECIMALS)
 
 
 def measure_tables(
