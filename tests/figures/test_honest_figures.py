@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import dynconn
+from dynconn.analyses.features import FAMILY
+from dynconn.analyses.features.figures import feature_effects
 from dynconn.core.storage.results import MemoryResults
 from dynconn.core.study import Study
 from dynconn.figures import designs, style
@@ -126,3 +128,22 @@ def test_a_title_is_never_cut_within_a_word(width):
 def test_the_main_contrast_keeps_a_row_among_clearer_ones(study):
     tests = pd.DataFrame({"contrast": ["age"] * 3 + ["mild-well"] * 2})
     assert list(clearest_rows(study, tests, 3).index) == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("q_primary", "words"),
+    [(0.2, "No test survives"), (0.01, "dot marks a finding"), (np.nan, "square marks an explor")],
+)
+def test_the_users_features_are_marked_by_the_same_two_qs(study, q_primary, words):
+    results, tests = copy_of(study), study.table("statistics/tests").head(2)
+    results.write_table(
+        "statistics/tests", tests.assign(family=FAMILY, q=0.001, q_primary=q_primary)
+    )
+    assert words in style.description_of(feature_effects(Study(results, study.settings))).caption
+
+
+def test_the_cohorts_bars_are_named_for_what_they_count(study):
+    design = study.settings.statistics.model_copy(update={"variable": ["dose"], "levels": {}})
+    other = Study(study, study.settings.model_copy(update={"statistics": design}))
+    other.roster = study.roster.assign(dose=["low", "high"] * 12)
+    assert "count them by dose" in style.description_of(other.figure("cohort")).caption

@@ -1,18 +1,24 @@
 """For each sentence of the answer, a case in which a careless one would be false."""
 
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import dynconn
+from dynconn.analyses.robustness import report as robustness
+from dynconn.core.anatomy import RegionStates, shares_at_ends
+from dynconn.core.settings.model import Settings
 from dynconn.core.study import Study
 from dynconn.report import paper
+from dynconn.report.ends import tied_states
 from dynconn.report.findings import Findings
 from dynconn.report.headline import MAX_LINES, headline
 from dynconn.report.page import render_report
 from dynconn.running.terminal.summary import closing
+from dynconn.statistics.covariates import REPEATS
 
 MAIN = "ASD-control"
 
@@ -60,7 +66,7 @@ def test_a_null_baseline_does_not_deny_the_edges_that_survive(networks_study, wi
 def test_a_pattern_is_a_finding_that_claims_no_dynamics(networks_study, with_tables):
     study = with_tables(networks_study, patterns=patterns(0.001, 0.01, "hmm"))
     assert "hidden Markov model (q = 0.01)" in line_with(study, "The whole pattern differs")
-    assert "It does not show that the difference is dynamic" in render_report(study)
+    assert "does not show that the difference is dynamic" in render_report(study)
 
 
 def test_a_claim_says_itself_that_it_is_unadjusted(networks_study, with_tables):
@@ -173,3 +179,120 @@ def test_hypotheses_are_printed_as_given_and_all_else_is_exploratory():
     page = render_report(study)
     assert page.count('class="finding ') == 2 and 'class="finding beyond' not in page
     assert all("thermodynamics.energy_sd, less" in text for text in texts(study))
+
+
+def test_every_sentence_on_a_pattern_says_whom_it_rests_on(visits_study, with_tables):
+    """Here the method has fewer people than the baseline, which must keep its own number."""
+    tests = visits_study.table("statistics/tests")
+    tests.loc[tests["family"] != "static_summary", "n_paired"] = 3
+    for p, q in ((0.4, 0.9), (0.02, 0.2), (0.001, 0.01)):
+        table = visits_study.table("statistics/patterns").query("contrast == 'deep-awake'")
+        _, results = texts(with_tables(visits_study, tests=tests, patterns=table.assign(p=p, q=q)))
+        said = [each for each in results.split(". ") if re.search("[Tt]he whole pattern", each)]
+        people = {
+            "static" in each: re.search(r"(\d+) of 12 subjects scanned at both", each)[1]
+            for each in said
+        }
+        assert people == {True: "4", False: "3"}
+
+
+def with_model(study, with_tables, name, method, reason):
+    """The study with a covariate dropped from one method's model."""
+    models = study.table("statistics/models").astype({"reason": object})
+    is_dropped = (models["name"] == name) & (models["method"] == method)
+    models.loc[is_dropped, ["status", "reason"]] = "dropped", reason
+    return with_tables(study, models=models)
+
+
+def test_a_covariate_of_some_methods_is_not_claimed_for_all(networks_study, with_tables):
+    study = with_model(networks_study, with_tables, "mean_fd", "hmm", "8 subjects are too few")
+    methods, results = texts(study)
+    assert "adjusted for age, we tested the difference between ASD and control" in methods
+    assert "For graph thermodynamics, the model also had head motion in the difference" in methods
+    assert "For hidden Markov model, the model also" not in methods
+    assert "the tests were not all adjusted for head motion" in results
+
+
+def test_a_covariate_that_only_repeats_others_is_not_called_unadjusted(networks_study, with_tables):
+    _, results = texts(with_model(networks_study, with_tables, "mean_fd", "hmm", REPEATS))
+    assert "were adjusted for it, or for covariates that stand for it" in results
+
+
+def test_the_paper_says_that_motion_was_not_known(visits_study, networks_study):
+    words = "or head motion, which the data did not give"
+    assert words in next(texts(visits_study)) and words not in next(texts(networks_study))
+
+
+def test_the_paper_explains_a_significant_q_above_the_rate_that_it_names(networks_study):
+    methods = next(texts(networks_study))
+    rate, factor = re.search(r"held at ([\d.]+), to leave.*?multiplied by (\d+)", methods).groups()
+    assert float(rate) * int(factor) == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize("q", [0.01, 0.9])
+def test_doubts_about_states_reach_the_paper_without_a_primary_finding(
+    networks_study, with_tables, q
+):
+    study = with_tables(
+        networks_study,
+        tests=networks_study.table("statistics/tests").assign(q_primary=0.5),
+        patterns=patterns(q / 10, q, "hmm"),
+        **{"hmm/stability": networks_study.table("hmm/stability").assign(half_agreement=0.2)},
+    )
+    (doubt,) = (text for text in paper.results_text(study, Findings(study)) if "disagreed" in text)
+    assert doubt.startswith("The whole pattern differed") == (q < 0.05)
+    assert ("does not show that the difference is dynamic" in doubt) == (q < 0.05)
+
+
+def warnings_about(sequences, count=4):
+    shares = pd.DataFrame([np.bincount(each, minlength=count) / len(each) for each in sequences])
+    ends = pd.DataFrame(shares_at_ends(sequences, count))
+    values, shares = np.zeros((count, 3)), shares.rename(columns=lambda k: f"fraction_{k + 1}")
+    return list(tied_states(RegionStates(values, None, "State", "", shares=shares, at_ends=ends)))
+
+
+def test_a_state_that_holds_the_scans_ends_is_named():
+    sequences = np.random.default_rng(0).integers(0, 4, (40, 100))
+    sequences[:, :3], sequences[:30, -1], sequences[30:, -1] = 2, 2, 0
+    (warning,) = warnings_about(sequences)
+    assert warning.text.startswith("State 3 was tied to the time in the scan")
+    assert "the start of 100% and the end of 75% of the scans" in warning.text
+    assert f"only {(sequences == 2).mean():.0%} of their whole time" in warning.text
+    assert warning.qualifies == ["fraction_3", "dwell_3"]
+
+
+@pytest.mark.parametrize("scans", [3, 12, 60])
+def test_states_that_come_at_any_time_are_seldom_called_tied(scans):
+    rng = np.random.default_rng(scans)
+    cohorts = rng.choice(4, (200, scans, 10), p=[0.7, 0.2, 0.07, 0.03]).repeat(5, axis=2)
+    assert sum(bool(warnings_about(each)) for each in cohorts) <= 4
+    assert not warnings_about(np.zeros((scans, 50), int))
+
+
+def test_findings_that_fare_alike_share_one_sentence_on_robustness():
+    rows = [
+        (setting, feature, status, 0.01 if setting == "main run" or feature != "c" else 0.5)
+        for feature in "abc"
+        for setting, status in (("main run", "unchanged"), ("window", "changed"))
+    ]
+    rows += [("main run", "idle", "unchanged", 0.5), ("window", "idle", "unchanged", 0.5)]
+    rows += [("main run", "lost", "unchanged", 0.5), ("window", "lost", "no match", np.nan)]
+    table = pd.DataFrame(rows, columns=["setting", "feature", "status", "q_primary"]).assign(
+        value="1",
+        contrast="b-a",
+        family="f",
+        role="primary",
+        n=14,
+        n_paired=4,
+        p=0.1,
+        d=1,
+        effect=1,
+    )
+    study = SimpleNamespace(has=bool, table=lambda _: table, settings=Settings())
+    alike, other, nulls, coverage = robustness.results_text(study)
+    assert alike.startswith(
+        "Each of the findings on a and b (b-a, n = 4) stayed significant under 1"
+    )
+    assert other.startswith("The finding on c (b-a, n = 4) stayed significant under 0 of 1")
+    assert "but only 0 of them were varied at all" in nulls
+    assert "bear on 4 of 5 primary tests, of which 1 could not be followed" in coverage

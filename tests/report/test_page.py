@@ -10,11 +10,19 @@ import pandas as pd
 import pytest
 
 from dynconn.cohort.table_one import table_one
+from dynconn.core.blocks import Figure, Paragraph, Table
+from dynconn.core.storage.results import MemoryResults
+from dynconn.core.study import Study
+from dynconn.figures.saving import save_figure
+from dynconn.figures.style import notice
 from dynconn.report import attachments, paper
 from dynconn.report.findings import Findings
 from dynconn.report.flow import commonest_reasons
 from dynconn.report.headline import headline
+from dynconn.report.layout import Layout
+from dynconn.report.names import Names
 from dynconn.report.page import render_report
+from dynconn.report.tables import show_table
 
 
 def text_of(page):
@@ -132,3 +140,18 @@ def test_pictures_lose_resolution_sooner_than_the_page_grows_too_large(messy_stu
     monkeypatch.setattr(attachments, "PICTURE_BYTES", sum(map(len, whole.values())) - 1)
     small, large = attachments.pictures(messy_study, files).values()
     assert small == whole[files[0]] and len(large) < len(whole[files[1]])
+
+
+def test_a_figure_with_nothing_to_show_says_so_once(messy_study):
+    results = MemoryResults({path: messy_study.file(path) for path in messy_study.paths})
+    save_figure(results, messy_study, "empty", notice("Nothing survives."))
+    study = Study(results, messy_study.settings)
+    assert Layout(study, Names(study)).place([Figure("empty")] * 2) == [
+        Paragraph("Nothing survives.")
+    ]
+
+
+def test_a_whole_interval_is_never_headed_as_its_lower_end(messy_study):
+    table = Table("Tests", "statistics/tests", columns={"effect_low": "from", "effect_high": "to"})
+    (column,) = show_table(messy_study, Names(messy_study), table).columns
+    assert column.heading == "95% interval" and " to " in column.texts[0]

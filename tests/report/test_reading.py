@@ -92,7 +92,7 @@ def test_search_finds_a_state_by_the_number_in_its_column(page):
 
 def test_means_sort_by_value_and_a_sorted_table_starts_at_its_top(page):
     unfold(page)
-    table = table_titled(page, "Measures in ASD")
+    table = table_titled(page, "Primary measures: ASD")
     table.get_by_role("button", name="ASD, mean ± SD").click()
     place = table.locator("th").all_text_contents().index("ASD, mean ± SD") + 1
     cells = table.locator(f"td:nth-child({place})").all_inner_texts()

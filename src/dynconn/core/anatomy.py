@@ -1,6 +1,7 @@
 """What a state is, in the names of its regions, connections and network domains."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,6 +25,16 @@ def domain_codes(regions: pd.DataFrame) -> tuple[Ints, list[str]]:
     return codes, [str(name) for name in names] if len(names) > 1 else []
 
 
+def shares_at_ends(sequences: Iterable[Ints], count: int) -> dict[str, Floats]:
+    """For each state, the shares of the scans that start and that end in it.
+
+    Each scan has a sequence of states, counted from 0.
+    """
+    ends = np.array([states[[0, -1]] for states in sequences])
+    at_start, at_end = (ends.T[..., None] == np.arange(count)).mean(axis=1)
+    return {"at_start": at_start, "at_end": at_end}
+
+
 @dataclass(frozen=True, eq=False)
 class States(ABC):
     """A method's states, with the regions that they are made of."""
@@ -39,6 +50,8 @@ class States(ABC):
     their strongest connections are those of static connectivity, the same in all of them."""
     shares: pd.DataFrame | None = None
     """Scans × states, indexed by scan: the share of each scan's time that each state takes."""
+    at_ends: pd.DataFrame | None = None
+    """A row a state, with the columns that ``shares_at_ends`` gives."""
 
     @property
     def ranked_unit(self) -> str:

@@ -1,7 +1,7 @@
 """Numbers and lists as the report words them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -63,6 +63,11 @@ def listed(items: Iterable[Any], last: str = "and") -> str:
     """Such as "site, age and sex"."""
     *others, final = [str(item) for item in items] or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def first_few(items: Sequence[Any], most: int) -> str:
+    """Such as "site, age and 3 more"."""
+    return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
 
 
 def capital(text: str) -> str:

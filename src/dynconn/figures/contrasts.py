@@ -1,6 +1,6 @@
 """The contrasts as figures show them: which, in what colour, and under what name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -42,6 +42,21 @@ def in_asked_order(study: Study, tests: pd.DataFrame) -> pd.DataFrame:
 def deciding_q(tests: pd.DataFrame) -> pd.Series:
     """What marks a test: the q that findings rest on, or its family q if it is exploratory."""
     return tests["q_primary"].fillna(tests["q"]) if "q_primary" in tests else tests["q"]
+
+
+def is_primary(tests: pd.DataFrame) -> pd.Series:
+    return tests.reindex(columns=["q_primary"])["q_primary"].notna()
+
+
+def marks_explained(tests: pd.DataFrame, finding: str, exploratory: str) -> Iterator[str]:
+    """A caption's sentences on the marks of the tests that survive, such as "A star"."""
+    passes, primary = survives(tests), is_primary(tests)
+    if (passes & primary).any():
+        yield f"{finding} marks a finding: a primary test with q < {SIGNIFICANT}."
+    if (passes & ~primary).any():
+        yield f"{exploratory} marks an exploratory test with a family q below {SIGNIFICANT}."
+    if not passes.any():
+        yield "No test survives correction for the false discovery rate."
 
 
 def survives(tests: pd.DataFrame) -> pd.Series:

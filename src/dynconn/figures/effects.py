@@ -1,6 +1,5 @@
 """A family's adjusted effects as bars, for any design."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
@@ -16,8 +14,10 @@ from dynconn.figures.contrasts import (
     clearest,
     contrast_colours,
     contrast_title,
-    deciding_q,
     family_tests,
+    is_primary,
+    marks_explained,
+    survives,
     units_explained,
 )
 from dynconn.figures.marks import CUT_SHORT, fit_axis
@@ -94,23 +94,9 @@ def draw_effects(study: Study, *panels: Panel, title: str = "Adjusted effects.")
         "Each row is a contrast." if len(shown.names) > 1 else "",
         "Bars are effects after adjusting for the covariates, with their 95% intervals.",
         *units_explained(study, shown.names),
-        *_marks_explained(table),
+        *marks_explained(table, "A star", "A star in brackets"),
         CUT_SHORT if any(is_cut) else "",
     )
-
-
-def _is_primary(tests: pd.DataFrame) -> pd.Series:
-    return tests.reindex(columns=["q_primary"])["q_primary"].notna()
-
-
-def _marks_explained(tests: pd.DataFrame) -> Iterator[str]:
-    passes, is_primary = deciding_q(tests) < SIGNIFICANT, _is_primary(tests)
-    if (passes & is_primary).any():
-        yield f"A star marks a finding: a primary test with q < {SIGNIFICANT}."
-    if (passes & ~is_primary).any():
-        yield f"A star in brackets marks an exploratory test with a family q below {SIGNIFICANT}."
-    if not passes.any():
-        yield "No test survives correction for the false discovery rate."
 
 
 def _stacked(label: str) -> str:
@@ -130,14 +116,14 @@ def _bars(ax: Axes, tests: pd.DataFrame, colour: str) -> bool:
         ax.set_yticks([])
         return False
     numbers = _numbers(tests)
-    passes = (deciding_q(tests) < SIGNIFICANT).to_numpy()
+    passes = survives(tests).to_numpy()
     ax.bar(numbers, tests["effect"], 0.7, color=[(colour, 1 if each else 0.35) for each in passes])
     ax.vlines(numbers, tests["effect_low"], tests["effect_high"], "#333333", lw=0.7)
     ax.axhline(0, color="black", lw=0.6)
     is_cut = fit_axis(ax, "y", tests, "effect")
     low, high = ax.get_ylim()
     tops = tests["effect_high"].clip(0, high - 0.09 * (high - low)) + 0.02 * (high - low)
-    marks = np.where(_is_primary(tests), "*", "(*)")
+    marks = np.where(is_primary(tests), "*", "(*)")
     for number, top, mark in zip(numbers[passes], tops[passes], marks[passes], strict=True):
         ax.text(number, top, mark, ha="center", va="baseline")
     return is_cut

@@ -24,6 +24,7 @@ class Groups:
 
     def __init__(self, columns: pd.DataFrame, settings: "Settings") -> None:
         """``columns`` has a row a scan and a column a category."""
+        self.columns = list(columns)
         orders = [[*ordered_levels(columns[name], settings), UNKNOWN] for name in columns]
         levels = pd.DataFrame({name: as_levels(columns[name]) for name in columns}, columns.index)
         known = levels.astype(object).fillna(UNKNOWN).astype(str)

@@ -90,6 +90,8 @@ def _balance(findings: Findings) -> Iterator[Table]:
                 "p": "p",
             }
             title = f"Means of the covariates, or shares of a category: {contrast.title}"
+            if contrast.is_within:
+                title += f". Means are of all scans, and p rests on {findings.sample(contrast)}."
             named = rows.assign(covariate=rows["covariate"].map(variable_name))
             yield Table(title, "statistics/balance", named, columns)
 

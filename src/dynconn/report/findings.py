@@ -1,12 +1,12 @@
 """A study's tests, read once for all the parts of the report."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from dynconn.core import SIGNIFICANT
-from dynconn.core.contract import Analysis
 from dynconn.core.study import Study
 from dynconn.report.claims import WordedContrast
 from dynconn.report.names import Names
@@ -117,22 +117,35 @@ class Findings:
         found = [each for each in self.primary(contrast) if each.is_finding]
         return sorted(found, key=lambda finding: finding.verdict != BEYOND)
 
-    def sample(self, contrast: WordedContrast) -> str:
-        """Whom a contrast rests on: in its primary tests, if it has any."""
+    def sample(self, contrast: WordedContrast, methods: Collection[str] = ()) -> str:
+        """Whom a contrast rests on: in its primary tests, or in these methods' fullest tests."""
         tests = self.tests_of(contrast).dropna(subset="p")
+        owned = tests.assign(method=tests["family"].map(self.names.method_of))
+        chosen = owned[owned["method"].isin(methods)].sort_values("n").groupby("method").tail(1)
         primary = tests.dropna(subset="q_primary")
-        return contrast.sample(primary if len(primary) else tests.nlargest(1, "n"))
+        return contrast.sample(next(filter(len, [chosen, primary]), tests.nlargest(1, "n")))
+
+    def models(self, contrast: WordedContrast) -> dict[str, list[str]]:
+        """Each method's covariates in a contrast's model. Methods can differ in them."""
+        rows = self.rows("models", contrast=contrast.contrast, kind="covariate")
+        return {
+            str(method): list(own.loc[own["status"] == "used", "name"])
+            for method, own in (rows.groupby("method", sort=False) if len(rows) else ())
+        }
 
     def covariates(self, contrast: WordedContrast, method: str | None = None) -> list[str]:
-        """The covariates in a contrast's model, for one method, or for any if it has no model."""
-        used = self.rows("models", contrast=contrast.contrast, kind="covariate", status="used")
-        if method in set(used.get("method", ())):
-            used = used[used["method"] == method]
-        return list(dict.fromkeys(used.get("name", ())))
+        """The covariates in one method's model, or else those that all methods' models have."""
+        models = self.models(contrast)
+        first, *others = [models[method]] if method in models else models.values() or [[]]
+        return [name for name in first if all(name in other for other in others)]
+
+    @property
+    def used_covariates(self) -> set[str]:
+        """Those that any model has."""
+        return set(self.rows("models", kind="covariate", status="used").get("name", ()))
 
     def _worded(self, contrast: WordedContrast, test: pd.Series) -> PrimaryTest:
-        analysis: Analysis | None = self.names.analysis_of(test.family)
-        name = analysis.name if analysis else None
+        name = self.names.method_of(test.family)
         if "covariates" not in self.rows("tests"):
             test["covariates"] = ", ".join(self.covariates(contrast, name))
 
@@ -147,7 +160,7 @@ class Findings:
         return PrimaryTest(
             contrast,
             self.names.measure(test.family, test.feature),
-            analysis.title if analysis else self.names.family(test.family),
+            self.names.analysis(name) if name else self.names.family(test.family),
             self.written.get(name or ""),
             test,
             known(rows("verdicts", contrast=contrast.contrast)),

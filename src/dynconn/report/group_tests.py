@@ -32,9 +32,13 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
             yield Folded("Does each site agree?", [Figure("sites"), sites])
         covariates = findings.rows("models", kind="covariate")
         if len(covariates):
-            rows = covariates.drop_duplicates(["contrast", "name", "status"])
-            rows = rows.assign(covariate=rows["name"].map(variable_name))
-            columns = ["contrast", "covariate", "status", "reason"]
+            # A method is named only where the methods' models differ.
+            statuses = covariates.groupby(["contrast", "name"])["status"].transform("nunique")
+            rows = covariates.assign(
+                covariate=covariates["name"].map(variable_name),
+                method=covariates["method"].where(statuses > 1),
+            ).drop_duplicates(["contrast", "name", "method"])
+            columns = ["contrast", "covariate", "method", "status", "reason"]
             yield Folded("The models", [Table("Covariates", "statistics/models", rows, columns)])
     yield Folded("What else moves the measures?", list(_confounds(findings)))
     split_half = "Agreement of a scan's first half with its second, within site. Chance is 0."
@@ -52,16 +56,14 @@ def tests_table(title: str, findings: Findings, tests: pd.DataFrame, *more: str)
     names = findings.names
     keys = list(zip(tests["family"], tests["feature"], strict=True))
     units = {key: names.measure(*key).unit or None for key in set(keys)}
-    analyses = {
-        name: each.name for name in set(tests["family"]) if (each := names.analysis_of(name))
-    }
     # A test has a number of subjects as soon as a model could be made for its measure.
     reasons = np.where(
         tests["n"].isna(),
         "too few subjects have this measure",
         "the measure does not vary beyond what the model fits exactly",
     )
-    rows = tests.assign(unit=[units[key] for key in keys], method=tests["family"].map(analyses))
+    rows = tests.assign(unit=[units[key] for key in keys])
+    rows["method"] = tests["family"].map(names.method_of)
     rows["why not tested"] = pd.Series(reasons, tests.index).where(tests["p"].isna())
     return Table(title, "statistics/tests", rows, [*TEST, *more])
 
@@ -90,7 +92,7 @@ def _surrogate_check() -> Iterator[Block]:
     yield Figure("surrogate_check")
     columns = ["contrast", "method", "feature", "series", *EFFECT, "t_plain", "p_plain"]
     yield Table("The primary tests on the surrogates", "statistics/surrogates", columns=columns)
-    yield Table("What else differs in the scans, beyond their surrogates", "statistics/artefacts")
+    yield Table("The tests for artefacts, each less its surrogates' mean", "statistics/artefacts")
 
 
 def _confounds(findings: Findings) -> Iterator[Block]:

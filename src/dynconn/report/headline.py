@@ -12,6 +12,7 @@ from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.references import Bibliography
 from dynconn.report.sentences import MOTION, Sentences
 from dynconn.report.text import Typesetter
+from dynconn.statistics.verdicts import UNCHECKED
 
 #: How many lines the group tests get. Hypotheses are all shown, however many there are.
 MAX_LINES = 8
@@ -87,7 +88,8 @@ def _contrast(findings: Findings, contrast: WordedContrast) -> Iterator[Line]:
         titles = listed(
             f"{in_sentence(each.title)} ({probability('q', each.q)})" for each in dynamic
         )
-        text = f"{sentences.pattern_claim()} ({findings.sample(contrast)}): {titles}."
+        notes = f"{sentences.sample(*dynamic)}; {UNCHECKED}"
+        text = f"{sentences.pattern_claim()} ({notes}): {titles}."
         yield Line(text, (ESSENTIAL, 1))
     rank = (ESSENTIAL, 3) if is_main or len(dynamic) < len(patterns) else (MINOR, 0)
     yield from (Line(text, rank) for text in sentences.baseline())

@@ -43,6 +43,7 @@ class Layout:
     def __init__(self, study: Study, names: Names) -> None:
         self.study, self._names = study, names
         self.figure_numbers: dict[str, int] = {}
+        self._placed: set[str] = set()
         self.files: list[str] = []
         """The tables and PDFs behind all that has been placed."""
 
@@ -68,8 +69,9 @@ class Layout:
 
     def _figure(self, figure: Figure) -> Shown | None:
         name = figure.name
-        if name in self.figure_numbers or not self.study.size(f"figures/{name}.png"):
+        if name in self._placed or not self.study.size(f"figures/{name}.png"):
             return None
+        self._placed.add(name)
         png = self.study.file(f"figures/{name}.png")
         image = Image.open(BytesIO(png))
         # A figure with nothing to show carries the reason as its comment.

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from dynconn.core.contract import Analysis, Measure, Method
+from dynconn.core.contract import Measure, Method
 from dynconn.core.study import Study
 from dynconn.report.claims import WordedContrast
 
@@ -47,8 +47,9 @@ class Names:
 
     def __init__(self, study: Study) -> None:
         self.study, self._declared = study, study.settings.declared
-        self._analyses = {name: each for each in self._declared.values() for name in each.families}
-        self._labels = {name: each.families[name].label for name, each in self._analyses.items()}
+        declared = self._declared.values()
+        self._analyses = {name: each.name for each in declared for name in each.families}
+        self._labels = {name: own.label for each in declared for name, own in each.families.items()}
         for method in study.methods:
             if method.cells:
                 self._labels[method.cells] = f"{method.title}{BY_EDGE}"
@@ -70,7 +71,8 @@ class Names:
     def family(self, name: str) -> str:
         return self._labels.get(name, name)
 
-    def analysis_of(self, family: str) -> Analysis | None:
+    def method_of(self, family: str) -> str | None:
+        """The name of the analysis that gives a family of measures."""
         return self._analyses.get(family)
 
     def summary_family(self, method: str) -> str:

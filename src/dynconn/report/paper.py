@@ -28,7 +28,7 @@ from dynconn.report.findings import Findings
 from dynconn.report.flow import gist
 from dynconn.report.hypotheses import Hypothesis, hypotheses_of
 from dynconn.report.primary import PrimaryTest
-from dynconn.report.sentences import Sentences
+from dynconn.report.sentences import NOT_DYNAMIC, Sentences
 from dynconn.version import __version__
 
 LIBRARIES = (
@@ -93,11 +93,18 @@ def methods_text(study: Study, findings: Findings) -> list[str]:
 
 
 def results_text(study: Study, findings: Findings) -> list[str]:
-    return _paragraphs(
+    tests = _paragraphs(
         _opening(findings),
         *map(_hypothesis, hypotheses_of(findings)),
         *(paragraph for each in findings.contrasts for paragraph in _contrast(findings, each)),
-        *(written.results_text for written in findings.written.values()),
+    )
+    # A doubt about a method's states bears on its null results too.
+    said = " ".join(tests)
+    return tests + _paragraphs(
+        *(
+            [*written.results_text, *(text for text in written.caveats() if text not in said)]
+            for written in findings.written.values()
+        )
     )
 
 
@@ -156,12 +163,12 @@ def _contrast(findings: Findings, contrast: WordedContrast) -> Iterator[Iterable
     sentences = Sentences(findings, contrast, past=True)
     for each in findings.of(contrast) if findings.hypotheses.empty else []:
         yield _test(each, each.claim(past=True))
-    yield [
-        f"{sentences.pattern_claim()} ({in_sentence(each.title)}; {findings.sample(contrast)}; "
-        f"{each.significance}){each.where and f', most of all in {each.where}'}."
-        for each in sentences.patterns
-        if each.is_finding and not each.is_baseline
-    ]
+    for pattern in sentences.patterns:
+        if pattern.is_finding and not pattern.is_baseline:
+            notes = [in_sentence(pattern.title), sentences.sample(pattern), pattern.significance]
+            where = pattern.where and f", most of all in {pattern.where}"
+            claim = f"{sentences.pattern_claim()} ({'; '.join(notes)}){where}."
+            yield [claim, NOT_DYNAMIC, *pattern.caveats]
     yield [
         *sentences.nothing_found(),
         *sentences.baseline(),

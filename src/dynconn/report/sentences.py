@@ -19,11 +19,13 @@ from dynconn.core.formatting import (
 )
 from dynconn.report.claims import WordedContrast
 from dynconn.report.findings import Findings
-from dynconn.report.names import BY_EDGE, Names, variable_name, variable_names
+from dynconn.report.names import BY_EDGE, Names, variable_name
 from dynconn.report.primary import unadjusted
+from dynconn.statistics.covariates import REPEATS
 
 NAMED_MEASURES = 3
 MOTION = "mean_fd"
+NOT_DYNAMIC = "A test of a whole pattern does not show that the difference is dynamic."
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Pattern:
     q: float
     where: str
     """Where the effect is largest; empty unless it is significant."""
+    caveats: list[str]
 
     @property
     def significance(self) -> str:
@@ -56,6 +59,7 @@ class Sentences:
         rows, names = self.findings.rows("patterns", contrast=self.contrast.contrast), self._names
         if rows.empty:
             return []
+        written = self.findings.written
         baselines = [method.name for method in self.findings.methods if method.is_baseline]
         return [
             Pattern(
@@ -66,6 +70,7 @@ class Sentences:
                 row.p,
                 row.q,
                 row.where if row.q < SIGNIFICANT and pd.notna(row.where) else "",
+                written[row.method].caveats() if row.method in written else [],
             )
             for row in rows.dropna(subset="p").sort_values("p", kind="stable").itertuples()
         ]
@@ -80,6 +85,10 @@ class Sentences:
         tests = self.findings.tests_of(self.contrast).dropna(subset="p")
         largest = tests.sort_values("n", ascending=False, kind="stable")["unadjusted_for"]
         return unadjusted(next(iter(largest), None))
+
+    def sample(self, *patterns: Pattern) -> str:
+        """Whom these patterns rest on. A user's features, for one, may lack some scans."""
+        return self.findings.sample(self.contrast, [each.method for each in patterns])
 
     def pattern_claim(self, subject: str = "the whole pattern") -> str:
         """What a significant pattern test shows, without a full stop."""
@@ -104,11 +113,12 @@ class Sentences:
 
     def baseline(self) -> Iterator[str]:
         """What the baseline gives: its whole pattern, or its mean where that was not tested."""
-        sample, patterns = self.findings.sample(self.contrast), self.patterns
+        patterns = self.patterns
         tests = self.findings.tests_of(self.contrast).dropna(subset="p")
         for method in (each for each in self.findings.methods if each.is_baseline):
             pattern = next((each for each in patterns if each.method == method.name), None)
             edges = self._edges(method.cells)
+            sample = self.findings.sample(self.contrast, [method.name])
             if pattern:
                 yield f"{self._baseline_pattern(pattern, sample)}{edges}."
                 continue
@@ -128,13 +138,15 @@ class Sentences:
             return listed(f"{in_sentence(each.title)} ({each.significance})" for each in some)
 
         if significant := [each for each in rest if each.q < SIGNIFICANT]:
-            claim = in_sentence(self.pattern_claim())
+            claim = f"{in_sentence(self.pattern_claim())} ({self.sample(*significant)})"
             yield f"In exploratory tests, {claim}: {named(significant)}."
         if close := [each for each in rest if each.p < SIGNIFICANT <= each.q]:
-            yield f"For {named(close)}, the whole pattern {self._falls_short}."
-        if unclear := [in_sentence(each.title) for each in rest if each.p >= SIGNIFICANT]:
+            question = f"{self.contrast.question} ({self.sample(*close)})"
+            yield f"For {question}, the whole pattern {self._falls_short}: {named(close)}."
+        if unclear := [each for each in rest if each.p >= SIGNIFICANT]:
+            titles = listed((in_sentence(each.title) for each in unclear), "or")
             claim = self.contrast.no_claim("the whole pattern")
-            yield self._there_is(f"{claim}, for {listed(unclear, 'or')}.")
+            yield self._there_is(f"{claim} ({self.sample(*unclear)}), for {titles}.")
 
     def near_misses(self) -> Iterator[str]:
         """Primary tests that a later table shows as significant by another rule."""
@@ -189,8 +201,8 @@ class Sentences:
             )
             yield (
                 f"The network-based statistic {self._tense('finds', 'found')} "
-                f"{count(len(found), 'subnetwork')} with a family-wise p below {SIGNIFICANT} "
-                f"({names})."
+                f"{count(len(found), 'subnetwork')} with a p below {SIGNIFICANT}, corrected within "
+                f"each method and not across them ({names})."
             )
 
     def imbalance(self, only: str | None = None) -> Iterator[str]:
@@ -206,13 +218,22 @@ class Sentences:
             means = f"{number(row.patients, 3)} against {number(row.controls, 3)}{unit}, "
             p = probability("p", row.p)
             parts.append(f"{variable_name(row.covariate)} ({means * pd.isna(row.level)}{p})")
-        used = self.findings.covariates(self.contrast)
-        left_out = variable_names(", ".join(name for name in rows["covariate"] if name not in used))
-        model = f"the tests {self._tense('are', 'were')}"
-        adjusted = f"{model} adjusted for {'it' if len(parts) == 1 else 'these'}"
-        if left_out:
-            adjusted = f"{model} not adjusted for {listed(left_out, 'or')}"
+        adjusted = self._adjustment(list(rows["covariate"]))
         yield f"{self.contrast.differs(listed(parts), self.past, len(parts) > 1)}; {adjusted}."
+
+    def _adjustment(self, covariates: list[str]) -> str:
+        """Whether every method's model has these covariates, or others that stand for them."""
+        models = self.findings.rows("models", contrast=self.contrast.contrast, kind="covariate")
+        models = models.reindex(columns=["name", "status", "reason"])
+        is_covered = (models["status"] == "used") | (models["reason"] == REPEATS)
+        covered = is_covered.groupby(models["name"]).mean().reindex(covariates, fill_value=0)
+        are, these = self._tense("are", "were"), "it" if len(covariates) == 1 else "these"
+        if len(lacking := covered[covered < 1]):
+            names = listed(map(variable_name, lacking.index), "or")
+            return f"the tests {are} not {'all ' * bool(lacking.any())}adjusted for {names}"
+        is_used = {*covariates} <= {*self.findings.covariates(self.contrast)}
+        stand_ins = "" if is_used else f", or for covariates that stand for {these}"
+        return f"the tests {are} adjusted for {these}{stand_ins}"
 
     @property
     def _names(self) -> Names:
@@ -254,6 +275,22 @@ class Sentences:
             parts.append(count(found, "subnetwork"))
         verb = self._tense("single out", "singled out")
         return f"; exploratory tests {verb} {listed(parts)}" if parts else ""
+
+
+def unknown_covariates(findings: Findings, past: bool = False) -> Iterator[str]:
+    """The covariates that are in no model because the data lack them."""
+    roster, models = findings.study.roster, findings.rows("models", kind="covariate")
+    used = findings.used_covariates | {*findings.study.settings.statistics.tested_columns}
+    # Motion counts even where the settings leave it out of the models.
+    wanted = dict.fromkeys([*models.get("name", ()), MOTION])
+    unknown = [n for n in wanted if n not in used and n in roster and roster[n].isna().any()]
+    if unknown and findings.contrasts:
+        are, do = ("were", "did") if past else ("are", "do")
+        names = listed(map(variable_name, unknown), "or")
+        some = " for every scan" if roster[unknown].notna().any(axis=None) else ""
+        warning = " Motion alone can change every measure here." if MOTION in unknown else ""
+        reason = f"which the data {do} not give{some}"
+        yield f"The tests {are} not adjusted for {names}, {reason}.{warning}"
 
 
 def detectable(tests: pd.DataFrame) -> list[str]:

@@ -28,7 +28,7 @@ from dynconn.report.headline import answers, motion
 from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
 from dynconn.report.primary import PrimaryTest
-from dynconn.report.sentences import MOTION, Pattern, Sentences
+from dynconn.report.sentences import NOT_DYNAMIC, Pattern, Sentences, unknown_covariates
 from dynconn.statistics.verdicts import ARTEFACT, BEYOND, OVERSHOT, REPRODUCED, UNDECIDED, VERDICTS
 
 # So much stands open, however many methods and contrasts there are.
@@ -42,10 +42,11 @@ TONES |= {REPRODUCED: "explained", ARTEFACT: "explained"}
 
 TERMS = [
     "The primary tests are the hypotheses named in advance, or else those of each method's summary "
-    "measures. Their q is the false discovery rate over all of them, and a finding is one with "
-    f"q below {SIGNIFICANT}.",
+    "measures. Their q is the false discovery rate over all the hypotheses, or else over a "
+    f"contrast's primary tests. A finding is one with q below {SIGNIFICANT}.",
     "A test of a whole pattern asks whether all of a method's measures together differ by more "
-    "than chance. It says neither which of them do, nor that the difference is dynamic.",
+    "than chance. It says neither which of them do, nor that the difference is dynamic. Its q is "
+    "corrected over the patterns, and raised to leave room for the primary tests.",
     "All other tests are exploratory. Their family q is corrected only within one family of "
     "measures, so one family in twenty has a significant test by chance.",
     "A test that is not significant shows nothing: the effect may be absent, or too small for "
@@ -119,7 +120,7 @@ def _notices(study: Study, findings: Findings) -> Iterator[Block]:
     yield from _refusals(findings)
     if text := " ".join(motion(findings)):
         yield Notice(text)
-    yield from _unknown_covariates(findings)
+    yield from map(Notice, unknown_covariates(findings))
     for written in findings.written.values():
         yield from (notice for notice in written.notices if notice.beside_findings)
     yield from cohort.notices(study)
@@ -135,25 +136,6 @@ def _refusals(findings: Findings) -> Iterator[Block]:
         ]
         yield Notice(
             f"{listed(names)} {'was' if len(names) == 1 else 'were'} not tested: {reason}."
-        )
-
-
-def _unknown_covariates(findings: Findings) -> Iterator[Block]:
-    """The covariates that are in no model because the data lack them."""
-    if not findings.contrasts:
-        return
-    roster, models = findings.study.roster, findings.rows("models", kind="covariate")
-    used = {name for contrast in findings.contrasts for name in findings.covariates(contrast)}
-    used |= set(findings.study.settings.statistics.tested_columns)
-    # Motion counts even where the settings leave it out of the models.
-    wanted = dict.fromkeys([*models.get("name", ()), MOTION])
-    unknown = [n for n in wanted if n not in used and n in roster and roster[n].isna().any()]
-    if unknown:
-        names = listed(map(variable_name, unknown), "or")
-        some = " for every scan" if roster[unknown].notna().any(axis=None) else ""
-        warning = " Motion alone can change every measure here." if MOTION in unknown else ""
-        yield Notice(
-            f"The tests are not adjusted for {names}, which the data do not give{some}.{warning}"
         )
 
 
@@ -248,10 +230,11 @@ def _pattern_card(sentences: Sentences, pattern: Pattern) -> Card:
     model = f", adjusted for {covariates}" if covariates else ""
     evidence = {
         "Test": f"{pattern.significance}.",
-        "Model": f"{capital(findings.sample(contrast))}{model}.",
+        "Model": f"{capital(sentences.sample(pattern))}{model}.",
         "Where": pattern.where and f"Largest in {pattern.where}.",
+        "Caution": " ".join(pattern.caveats),
     }
-    is_dynamic = "" if pattern.is_baseline else " It does not show that the difference is dynamic."
+    is_dynamic = "" if pattern.is_baseline else f" {NOT_DYNAMIC}"
     return Card(
         f"{pattern.title}: {in_sentence(sentences.pattern_claim())}.",
         "whole pattern",
@@ -273,4 +256,4 @@ def _measures(contrast: WordedContrast, tests: list[PrimaryTest]) -> Table:
             row[heading] = "\xa0±\xa0".join(mean_and_sd(cell.mean, cell.sd))
         kept = ("d", "f", "effect", "effect_low", "effect_high", "detectable_d_primary")
         rows.append(row | {name: each.test[name] for name in kept})
-    return Table(f"Measures in {contrast.title}", "statistics/tests", pd.DataFrame(rows))
+    return Table(f"Primary measures: {contrast.title}", "statistics/tests", pd.DataFrame(rows))

@@ -137,7 +137,7 @@ def show_table(study: Study, words: Names, table: Table) -> ShownTable | None:
         meaning = described.get(name, {}).get("description", "")
         if name in described and name.endswith("_low") and (high := f"{name[:-4]}_high") in rows:
             ends = pd.Series(map(interval, rows[name], rows[high]))
-            columns.append(_column(headings.get(name, "95% interval"), "", ends, "number"))
+            columns.append(_column("95% interval", "", ends, "number"))
         elif not (name.endswith("_high") and f"{name[:-5]}_low" in names and name in described):
             columns.append(_column(heading, meaning, *_texts(rows[name])))
     return ShownTable(title, file, columns) if columns else None

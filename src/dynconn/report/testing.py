@@ -11,6 +11,7 @@ from dynconn.report.findings import Findings
 from dynconn.report.flow import commonest_reasons
 from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
+from dynconn.report.sentences import unknown_covariates
 from dynconn.statistics.design import SMALL_STUDY
 
 COVARIATES = {
@@ -32,15 +33,24 @@ def _models(findings: Findings) -> Iterator[str]:
             for column, value in subset.items()
         )
         yield f"The tests were restricted to scans whose {listed(chosen)}."
-    by_covariates = defaultdict(list)
+    by_covariates, further = defaultdict(list), defaultdict(list)
     for contrast in findings.contrasts:
-        question = f"{contrast.question} ({findings.sample(contrast)})"
-        by_covariates[tuple(findings.covariates(contrast))].append(question)
+        shared = findings.covariates(contrast)
+        by_covariates[tuple(shared)].append(f"{contrast.question} ({findings.sample(contrast)})")
+        for method, own in findings.models(contrast).items():
+            if extra := tuple(name for name in own if name not in shared):
+                further[method, extra].append(contrast.question)
     for names, questions in by_covariates.items():
         adjusted = f"adjusted for {listed(map(variable_name, names))}"
         model = adjusted if names else "without covariates"
         yield f"By least squares {model}, we tested {listed(questions)}."
-    used = {name for names in by_covariates for name in names}
+    for (method, extra), questions in further.items():
+        yield (
+            f"For {in_sentence(findings.names.analysis(method))}, the model also had "
+            f"{listed(map(variable_name, extra))} in {listed(questions)}."
+        )
+    yield from unknown_covariates(findings, past=True)
+    used = findings.used_covariates
     terms = [text for name, text in COVARIATES.items() if name in used]
     visits = (each for each in findings.contrasts if each.is_within and each.kind != "slope")
     if any("age" in findings.covariates(each) for each in visits):
@@ -133,10 +143,10 @@ def _multiplicity(findings: Findings) -> Iterator[str]:
         )
     elif len(primary):
         families = (
-            f"{in_sentence(findings.names.analysis(each.name))} "
+            f"{in_sentence(findings.names.analysis(method))} "
             f"({count(rows['feature'].nunique(), 'measure')})"
             for family, rows in primary.groupby("family", sort=False)
-            if (each := findings.names.analysis_of(family))
+            if (method := findings.names.method_of(family))
         )
         yield (
             f"The primary tests were those of the methods' summaries: {listed(families)}. Tests "

@@ -8,6 +8,7 @@ from dynconn.core.anatomy import States
 from dynconn.core.blocks import Block, Folded, Notice
 from dynconn.core.contract import Analysis
 from dynconn.core.study import Study
+from dynconn.report.ends import tied_states
 
 
 class Written:
@@ -17,7 +18,8 @@ class Written:
     @cached_property
     def section(self) -> list[Block]:
         write = self.analysis.section
-        return list(write(self.study)) if write else []
+        tied = tied_states(self.states) if self.states else ()
+        return [*tied, *(write(self.study) if write else ())]
 
     @cached_property
     def methods_text(self) -> list[str] | None:
@@ -44,9 +46,13 @@ class Written:
     def notices(self) -> list[Notice]:
         return list(_notices(self.section))
 
-    def caveats(self, feature: str) -> list[str]:
-        """What a finding on one of its features has to add."""
-        return [each.text for each in self.notices if {feature, "*"} & {*each.qualifies}]
+    def caveats(self, feature: str | None = None) -> list[str]:
+        """What a finding on one of its features has to add, or one on all of them together."""
+        return [
+            each.text
+            for each in self.notices
+            if each.qualifies and (feature is None or {feature, "*"} & {*each.qualifies})
+        ]
 
     @cached_property
     def state_descriptions(self) -> dict[str, str]:

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dynconn.cohort.images.masks import mask_limits
+from dynconn.core.formatting import listed
 from dynconn.core.study import Study
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import chance_line, key, name_rows
@@ -73,7 +74,7 @@ def cohort(study: Study) -> Figure:
     legend(figure, {f"{name} ({sizes[name]:,} scans)": c for name, c in groups.colours.items()})
     if varying:
         letter(axes[0])
-    by = "site" if included["site"].nunique() > 1 else "group"
+    by = "site" if included["site"].nunique() > 1 else listed(groups.columns) or "group"
     return described(
         figure,
         plotted,

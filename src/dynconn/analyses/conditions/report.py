@@ -31,8 +31,8 @@ def section(study: Study) -> Iterator[Block]:
         row_label(study.settings.method(row.method), row.score) for row in summary.itertuples()
     ]
     summary["measure"] = summary["measure"].map({"accuracy": "Accuracy", "auroc": "AUROC"})
-    headings = {"measure": "Measure", "method": "Of", "observed": "Scans"}
-    headings |= {"observed_low": "95% from", "observed_high": "to", "phase": "Surrogates"}
+    headings = {"measure": "Measure", "method": "Of", "subjects": "Subjects", "observed": "Scans"}
+    headings |= {"observed_low": "95% interval", "phase": "Surrogates"}
     headings |= {"chance": "Chance", "q": "q"}
     yield Table("Each method against the conditions", "conditions/summary", summary, headings)
     yield Figure("condition_values")
@@ -97,13 +97,17 @@ def results_text(study: Study) -> Iterator[str]:
         passed = rows[rows["q"] < SIGNIFICANT].sort_values("observed", ascending=False)
         noun, task, name, shown = WORDING[measure]
         if passed.empty:
-            yield f"No {noun} clearly {task} better than chance and its surrogates did."
+            yield (
+                f"No {noun} clearly {task} better than chance and its surrogates did "
+                f"({count(rows['subjects'].max(), 'subject')})."
+            )
             continue
         best: Any = next(passed.itertuples())
         yield (
             f"Compared with both chance and surrogates, {len(passed)} of {count(len(rows), noun)} "
             f"{task}; the highest {name} was {shown(best.observed)} "
-            f"({row_label(study.settings.method(best.method), best.score)}; surrogates "
+            f"({row_label(study.settings.method(best.method), best.score)}; "
+            f"{count(best.subjects, 'subject')}; surrogates "
             f"{shown(best.phase)}, chance {shown(best.chance)}, {probability('q', best.q)})."
         )
     yield from _not_decoded(study)

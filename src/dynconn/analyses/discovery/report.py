@@ -7,10 +7,11 @@ from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, see_figure
 from dynconn.core.formatting import count, in_sentence, listed
 from dynconn.core.study import Study
+from dynconn.report.findings import Findings
 
 TABLE = "statistics/replication"
 COLUMNS = [
-    *("contrast", "family", "feature"),
+    *("contrast", "family", "feature", "role"),
     *(f"discovery_{name}" for name in ("effect", "effect_low", "effect_high", "q")),
     *(f"replication_{name}" for name in ("effect", "effect_low", "effect_high", "q")),
     *("q_replicated", "p_difference", "pooled_effect", "pooled_effect_low", "pooled_effect_high"),
@@ -65,11 +66,14 @@ def results_text(study: Study) -> Iterator[str]:
         tests = count(len(rows), "shared primary test")
         yield f"The discovery cohort had no finding to replicate among {tests}."
         return
+    here, tested = Findings(study), set(findings["contrast"])
+    samples = dict.fromkeys(here.sample(each) for each in here.contrasts if each.contrast in tested)
     same_sign = findings["discovery_effect"] * findings["replication_effect"] > 0
     yield (
         f"Of the discovery cohort's {count(len(findings), 'primary finding')}, "
         f"{(findings['q_replicated'] < SIGNIFICANT).sum()} replicated in this cohort and "
-        f"{same_sign.sum()} had the same sign{see_figure('replication')}."
+        f"{same_sign.sum()} had the same sign ({'; '.join(samples)})"
+        f"{see_figure('replication')}."
     )
 
 

@@ -2,11 +2,9 @@
 
 import re
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from dynconn.analyses.features import FAMILY
-from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
@@ -14,6 +12,8 @@ from dynconn.figures.contrasts import (
     contrast_colours,
     contrast_title,
     family_tests,
+    is_primary,
+    marks_explained,
     survives,
 )
 from dynconn.figures.marks import chance_line, forest, name_rows
@@ -34,13 +34,13 @@ def feature_effects(study: Study) -> Figure:
     figure, axes = panels(len(contrasts.names), height=0.9 + 0.2 * len(features.names))
     for ax, contrast in zip(axes, contrasts.names, strict=True):
         colour = colours[contrast]
-        for is_filled, rows in shown[shown["contrast"] == contrast].groupby("survives"):
-            places = np.array([features.names.index(name) for name in rows["feature"]])
-            forest(ax, rows, "d", places, color=colour, mfc=colour if is_filled else "white")
+        own = shown[shown["contrast"] == contrast]
+        for (is_filled, is_round), rows in own.groupby([own["survives"], is_primary(own)]):
+            style = {"fmt": "o" if is_round else "s", "mfc": colour if is_filled else "white"}
+            forest(ax, rows, "d", rows["feature"].map(features.names.index), color=colour, **style)
         chance_line(ax, vertical=True)
         name_rows(ax, features.names)
         ax.tick_params(labelleft=ax is axes[0])
-        own = shown[shown["contrast"] == contrast]
         subjects = f"n = {own['n_paired'].fillna(own['n']).max():,.0f}"
         # The user's table may lack scans that the other tests have.
         title = re.sub(r"n = [\d,]+", subjects, contrast_title(study, contrast, 36), count=1)
@@ -49,8 +49,8 @@ def feature_effects(study: Study) -> Figure:
         figure,
         shown[["contrast", "feature", "n", "d", "d_low", "d_high", "survives"]],
         "Effects on your features.",
-        "Dots are adjusted effects in SDs, and lines their 95% intervals.",
-        f"A filled dot survives the false discovery rate of {SIGNIFICANT}.",
+        "Marks are adjusted effects in SDs, and lines their 95% intervals.",
+        *marks_explained(shown, "A filled dot", "A filled square"),
         contrasts.remark,
         features.remark,
     )

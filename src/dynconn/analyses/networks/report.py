@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, cite, code, link
 from dynconn.core.formatting import count, listed, probability
 from dynconn.core.study import Study
-from dynconn.report.names import Names
+from dynconn.report.findings import Findings
 
 #: A component whose halves agree less than this is named as unstable.
 UNSTABLE_R = 0.5
@@ -70,10 +70,14 @@ def methods_text(study: Study) -> Iterator[str]:
 def results_text(study: Study) -> Iterator[str]:
     if not study.has("networks/voxel_tests"):
         return
-    words = Names(study).contrast
+    group_tests = Findings(study)
+    words = group_tests.names.contrast
     for contrast, rows in study.table("networks/voxel_tests").groupby("contrast", sort=False):
-        found, people = rows[rows["clusters"] > 0], rows["n"].max()
-        start = f"For {words(contrast)} (n = {people}), the exploratory voxel-wise tests"
+        found, sample = rows[rows["clusters"] > 0], f"n = {rows['n'].max()}"
+        for each in group_tests.contrasts:
+            if each.contrast == contrast and each.is_within:
+                sample = group_tests.sample(each)
+        start = f"For {words(contrast)} ({sample}), the exploratory voxel-wise tests"
         if not rows["voxels"].any():
             yield f"{start} could not be run, because the scans share no voxel."
         elif found.empty:

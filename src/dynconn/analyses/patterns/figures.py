@@ -67,7 +67,9 @@ def pattern_places(study: Study) -> Figure:
         table,
         "Where the patterns of edges lie.",
         f"Each row is a pattern with p < {SIGNIFICANT}.",
-        f"Only one with q < {SIGNIFICANT} is a finding." * bool((shown["q"] >= SIGNIFICANT).any()),
+        "Beside the hypotheses, all of them are exploratory."
+        if study.settings.statistics.hypotheses
+        else f"Only one with q < {SIGNIFICANT} is a finding." * any(shown["q"] >= SIGNIFICANT),
         _left_out(shown, found),
         "An edge's z is its effect as a normal deviate.",
         "The matrix has the mean z² within and between domains." if "domains" in tables else "",

@@ -40,9 +40,10 @@ def _edges(study: Study, subnetworks: pd.DataFrame) -> Iterator[Block]:
     if len(found := subnetworks[subnetworks["p"] < SIGNIFICANT]):
         yield Table("Subnetworks that survive", SUBNETWORKS, found)
     if len(edges := study.table(EDGES)):
-        title = f"{count(len(edges), 'surviving edge')}, by name"
+        title = f"{count(len(edges), 'edge')} by name, each surviving alone or in a subnetwork"
         headings = {name: name for name in edges} | {"q": "family q", "p_subnetwork": "its p"}
-        yield Folded(title, [Table("Surviving edges", EDGES, edges, headings)])
+        about = "A subnetwork survives as a whole, which says nothing of each of its edges."
+        yield Folded(title, [Table(about, EDGES, edges, headings)])
 
 
 def methods_text(study: Study) -> Iterator[str]:
@@ -64,8 +65,13 @@ def methods_text(study: Study) -> Iterator[str]:
     level = f"{SIGNIFICANT * about['share']:g}"
     reason = ", to leave room for the primary tests" if about["share"] < 1 else ""
     yield f"The false discovery rate over a contrast's patterns was held at {level}{reason}."
+    if about["share"] < 1:
+        yield (
+            f"Their q is given multiplied by {1 / about['share']:g}, so that its threshold is "
+            f"{SIGNIFICANT} too."
+        )
     if about["static_space"] and study.table(PATTERNS)["method"].nunique() > 3:
-        yield "Static connectivity's pattern also counted if its p was below a third of that."
+        yield "Static connectivity's pattern also counted if its p was below a third of that rate."
     edges = study.metadata(SUBNETWORKS)
     if edges["families"] and (chosen := study.settings.statistics.edges):
         names = listed(map(code, [chosen] if isinstance(chosen, str) else chosen))

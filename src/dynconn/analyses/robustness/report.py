@@ -1,7 +1,6 @@
 """Robustness in the report."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -13,13 +12,16 @@ from dynconn.analyses.robustness.comparing import (
 )
 from dynconn.analyses.robustness.following import CHANGED, LEAST_MATCH
 from dynconn.core.blocks import Block, Figure, Folded, Table, cite, code, see_figure
-from dynconn.core.formatting import count, in_sentence, listed
+from dynconn.core.formatting import count, first_few, in_sentence, listed
 from dynconn.core.settings.variants import variants_of
 from dynconn.core.study import Study
 
 MOST_NAMED = 4
+OUTCOMES = ["changed", "significant", "reversed", "reversed_significant", "lost"]
 COUNTS = {
-    **{name: name for name in ("contrast", "family", "feature")},
+    "contrast": "contrast",
+    "family": "family",
+    "feature": "measure",
     "subjects": "n",
     "d": "d",
     "q_primary": "q",
@@ -68,9 +70,10 @@ def results_text(study: Study) -> Iterator[str]:
     findings, others = tests[tests["is_clear"]], tests[~tests["is_clear"]]
     # The top of the page has room for few sentences, so a reversal comes first.
     findings = findings.sort_values(["reversed", "q_primary"], ascending=[False, True])
-    for row in findings[:MOST_NAMED].to_dict("records"):
-        yield _fate(study, row)
-    if len(rest := findings[MOST_NAMED:]):
+    fates = [rows for _, rows in findings.groupby(OUTCOMES, sort=False)]
+    yield from (_fate(study, rows) for rows in fates[:MOST_NAMED])
+    if fates[MOST_NAMED:]:
+        rest = pd.concat(fates[MOST_NAMED:])
         held = (rest["significant"] == rest["changed"]) & (rest["changed"] > 0)
         yield (
             f"Of {count(len(rest), 'further finding')}, {held.sum()} stayed significant under "
@@ -80,10 +83,12 @@ def results_text(study: Study) -> Iterator[str]:
     if len(others):
         risen = (others["ever_significant"] > 0).sum()
         caution = " That is no finding, since trying many settings makes it likely." * bool(risen)
+        varied = (others["changed"] > 0).sum()
+        limit = f", but only {varied} of them were varied at all" * bool(varied < len(others))
         yield (
             f"Of the {count(len(others), 'primary test')} that showed nothing in the main run, "
             f"{risen} became significant under some other setting and "
-            f"{(others['reversed'] > 0).sum()} changed sign.{caution}"
+            f"{(others['reversed'] > 0).sum()} changed sign{limit}.{caution}"
         )
     yield _coverage(tests)
     if elsewhere := significant_elsewhere(study):
@@ -96,16 +101,17 @@ def results_text(study: Study) -> Iterator[str]:
 
 def _coverage(tests: pd.DataFrame) -> str:
     lost = (tests["lost"] > 0).sum()
-    ending = f"; {lost} could not be followed under some setting" if lost else ""
+    ending = f", of which {lost} could not be followed under some setting" if lost else ""
+    affected = (tests["changed"] + tests["lost"] > 0).sum()
     return (
-        f"The settings that were tried bear on {(tests['changed'] > 0).sum()} of "
-        f"{count(len(tests), 'primary test')}{ending}{see_figure('specification_curve')}."
+        f"The settings that were tried bear on {affected} of {count(len(tests), 'primary test')}"
+        f"{ending}{see_figure('specification_curve')}. Whole patterns were not tested again."
     )
 
 
-def _fate(study: Study, row: dict[Any, Any]) -> str:
-    label = in_sentence(study.settings.describe(row["family"], row["feature"]).label)
-    parts = []
+def _fate(study: Study, findings: pd.DataFrame) -> str:
+    """One sentence for all the findings that fared alike."""
+    row, parts = findings.iloc[0], []
     if row["changed"]:
         settings = count(row["changed"], "setting")
         parts.append(f"stayed significant under {row['significant']} of {settings} that bear on it")
@@ -120,7 +126,13 @@ def _fate(study: Study, row: dict[Any, Any]) -> str:
             f"could not be followed under {settings}, for want of a matching state or test"
         )
     fate = listed(parts) or "was not put to the test, since none of the settings bears on it"
-    return f"The finding on {label} ({row['contrast']}, n = {row['subjects']:,.0f}) {fate}."
+    named = []
+    for _, rows in findings.groupby("contrast", sort=False):
+        measures = map(study.settings.describe, rows["family"], rows["feature"])
+        labels = first_few([in_sentence(each.label) for each in measures], MOST_NAMED)
+        named.append(f"{labels} ({rows['contrast'].iloc[0]}, n = {rows['subjects'].min():,.0f})")
+    subject = "The finding" if len(findings) == 1 else "Each of the findings"
+    return f"{subject} on {first_few(named, MOST_NAMED)} {fate}."
 
 
 def _who_is_included(tests: pd.DataFrame) -> Iterator[str]:
@@ -129,10 +141,9 @@ def _who_is_included(tests: pd.DataFrame) -> Iterator[str]:
     if other.empty:
         return
     names = [code(name) for name in variant_names(other).unique()]
-    more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
     most = other.loc[(other["subjects"] - other["subjects_main"]).abs().idxmax()]
     yield (
-        f"Under {listed(names[:MOST_NAMED] + more)}, the tests did not rest on the same people as "
+        f"Under {first_few(names, MOST_NAMED)}, the tests did not rest on the same people as "
         f"in the main run (at the largest difference, n = {most['subjects']:,.0f} against "
         f"{most['subjects_main']:,.0f})."
     )
