@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from dynconn.core.registry import BUILT_IN
+from dynconn.core.contract import BUILT_IN
 from dynconn.core.settings.model import Settings
 from dynconn.core.settings.section import Section
 from dynconn.core.steps import SELECTION

@@ -13,7 +13,7 @@ from dynconn.analyses.conditions.events import read_schedules
 from dynconn.cohort.simulation.steps import simulate_cohort
 from dynconn.core.job import Job
 from dynconn.core.settings.loading import load_settings
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.errors import InputError
 from dynconn.methods.changes import report as changes_report
 from dynconn.methods.changes.points import find_changes
@@ -157,7 +157,7 @@ def test_no_events_and_events_in_milliseconds_are_refused(cohort, tmp_path):
 def schedule_of(events, frames, tr, dropped_frames=0, start=0):
     scan = {"tr": tr, "dropped_frames": dropped_frames, "frames": {"changes": frames}}
     selection = dict.fromkeys(("regions", "domains", "kept", "columns", "coverage", "windows"))
-    job = Job(load_settings({}), MemoryResults())
+    job = Job(load_settings({}), Results())
     job.results.write_metadata("work/cohort/selection", selection | {"scans": {"s": scan}})
     read_schedules(replace(job, sheet=lambda *_: {"s": {"events": events, "events_start": start}}))
     return job.results.table("conditions/schedule")
@@ -169,7 +169,7 @@ def test_onsets_allow_for_the_dropped_frames_and_the_delay(tmp_path):
 
 
 def test_the_simulated_events_switch_at_planted_change_points(tmp_path):
-    job = Job(load_settings({"simulation": {"scans_per_group": 2}}), MemoryResults())
+    job = Job(load_settings({"simulation": {"scans_per_group": 2}}), Results())
     simulate_cohort(job)
     (tmp_path / "e.tsv").write_bytes(job.results.file("simulated/events/simulated_001.tsv"))
     switches = schedule_of(str(tmp_path / "e.tsv"), 240, 2.0)["start"][1:] / 2.0

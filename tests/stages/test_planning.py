@@ -11,12 +11,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dynconn.core.registry import BUILT_IN
-from dynconn.core.settings.loading import load_settings
+from dynconn.core.contract import BUILT_IN
+from dynconn.core.settings.loading import load_settings, overridden_keys
 from dynconn.core.settings.model import Settings
-from dynconn.core.settings.repeats import overridden_keys
 from dynconn.core.settings.variants import variants_of
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.core.trace import CURRENT_TRACE, Trace
 from dynconn.errors import InputError
 from dynconn.running.pipeline.batches import assign_batches
@@ -125,7 +124,7 @@ def test_one_more_scan_changes_one_batch():
 
 
 def test_a_job_opens_and_depends_on_only_the_batches_that_hold_the_scans_it_asks_for():
-    plan, stored = plan_run({"scans_per_job": 4}, []), MemoryResults()
+    plan, stored = plan_run({"scans_per_job": 4}, []), Results()
     for batch, names in plan.batches.items():
         stored.write_batch("series", batch, [(name, {"value": 1}) for name in names])
     results = JobResults(Task(plan, JobId("fit_states"), FileDigests()), stored.files, None)

@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dynconn.core.storage.names import file_stem
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.core.storage.series import pack_series, unpack_series
 from dynconn.core.storage.tables import write_table
 
@@ -22,7 +22,7 @@ texts = st.text(st.characters(exclude_categories=["C"]), min_size=1).filter(
 @given(st.lists(texts, min_size=1, max_size=5), st.floats(allow_infinity=False))
 @example(["=1+1", "+a", "-a", "@a", "'a", '"a', "0051038", "NA", "nan"], 0.1)
 def test_tables_come_back_as_written_and_hold_no_formula(names, value):
-    results, name = MemoryResults(), "thermodynamics/node_energy"
+    results, name = Results(), "thermodynamics/node_energy"
     table = pd.DataFrame({"scan": names, f"={names[0]}": value})
     results.write_table(name, table)
     pd.testing.assert_frame_equal(results.table(name), table, check_dtype=False, check_exact=True)
@@ -66,7 +66,7 @@ def test_an_identifier_makes_one_harmless_file_name(name):
 
 
 def test_batches_come_back_as_written():
-    results = MemoryResults()
+    results = Results()
     nested = {"x": np.arange(6).reshape(2, 3).T, "inner": {"names": ["é", "b"], "none": None}}
     results.write_batch("stage", "1of1", [("b/c", nested), ("a", {"x": 1.5, "empty": []})])
     loaded = results.by_scan("stage")

@@ -8,7 +8,7 @@ import pytest
 from runs import SMALL_STATES, Project
 
 import dynconn
-from dynconn.core.registry import BUILT_IN
+from dynconn.core.contract import BUILT_IN
 from dynconn.report import paper
 from dynconn.report.page import render_report
 from dynconn.running.pipeline.locations import ROOT

@@ -1,8 +1,8 @@
 # A plugin has the same rules as a built-in method, such as those in generated/caps.smk.
 
 
-for step, method in session.plan.steps.values():
-    if method in session.plugins:
+for step in session.plan.steps.values():
+    if session.plan.owners[step.name].is_plugin:
 
         rule:
             name:

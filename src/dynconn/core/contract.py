@@ -40,6 +40,10 @@ CourseStream = Callable[[], Iterator[tuple[str, Courses]]]
 Drawing = Callable[["Study"], "Figure"]
 Sentences = Callable[["Study"], Iterable[str]]
 
+#: In the order of the report. ``running/built_in.py`` fills it, since the core names no analysis.
+#: Only a run's ``Settings`` know its plugins.
+BUILT_IN: list["Analysis"] = []
+
 MAX_REGIONS = 1200
 MAX_WINDOWS = 10_000
 MAX_WINDOW_VALUES = 10**9
@@ -186,6 +190,10 @@ class Analysis:
     @property
     def can_be_named(self) -> bool:
         return self.when is None or self.is_also_named
+
+    @property
+    def is_plugin(self) -> bool:
+        return not any(self is each for each in BUILT_IN)
 
     @property
     def folder(self) -> Path:

@@ -30,8 +30,8 @@ class DeferredFunction:
             package = self._declaration["__name__"]
             if getattr(sys.modules.get(package), "__dict__", None) is not self._declaration:
                 raise InputError(
-                    f"The plugin {package} has been edited or replaced since this study was "
-                    "analysed. Analyse it again."
+                    f"The plugin {package} has been edited or replaced since `analyse` gave this "
+                    "Study. Call `analyse` again."
                 )
             self._function = getattr(import_source(self.__module__), self.__name__)
         return self._function

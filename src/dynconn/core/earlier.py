@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dynconn.core.contract import Method
 from dynconn.core.settings.recorded import has_results, result_places
-from dynconn.core.storage.results import Results, StoredResults
+from dynconn.core.storage.results import Results
 from dynconn.core.trace import depends_on
 from dynconn.errors import InputError
 
@@ -16,15 +16,15 @@ if TYPE_CHECKING:
 REMEDY = "Use the discovery cohort's atlas and labels, or unset `discovery`."
 
 
-def stored_results(folder: str | Path) -> StoredResults:
+def stored_results(folder: str | Path) -> Results:
     """The published files. A job that opens one is done again when that file changes."""
     places = result_places(folder)
     depends_on(*(place for place in places if not place.suffix))
     found = sorted(path for place in places for path in (place, *place.rglob("*")))
-    return StoredResults({p.relative_to(folder).as_posix(): p for p in found if p.is_file()})
+    return Results({p.relative_to(folder).as_posix(): p for p in found if p.is_file()})
 
 
-def earlier_results(folder: str | None, method: Method) -> StoredResults | None:
+def earlier_results(folder: str | None, method: Method) -> Results | None:
     """The discovery run's results, if there is such a run and it had this method."""
     return stored_results(folder) if folder and has_results(folder, method) else None
 

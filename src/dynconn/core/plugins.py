@@ -13,9 +13,8 @@ from typing import Any, NoReturn
 
 from pydantic import ConfigDict, create_model
 
-from dynconn.core.contract import Analysis, Family, Measure, Method, Windowing
+from dynconn.core.contract import BUILT_IN, Analysis, Family, Measure, Method, Windowing
 from dynconn.core.deferred import import_source
-from dynconn.core.registry import BUILT_IN
 from dynconn.core.settings.section import Section
 from dynconn.core.steps import GROUPS, courses_of, model_of
 from dynconn.core.storage.catalogue import entry_for

@@ -39,17 +39,11 @@ class Outline(Protocol):
     """What is known of a run before any scan is read."""
 
     settings: "Settings"
-
-    @property
-    def scan_count(self) -> int: ...
-
-    @property
-    def images(self) -> Collection[str]:
-        """The paths of the scans whose series must first be extracted, or cleaned."""
-
-    @property
-    def columns(self) -> Collection[str]:
-        """The fields that any scan has a value for, such as ``events`` or ``source.confounds``."""
+    scan_count: int
+    images: Collection[str]
+    """The paths of the scans whose series must first be extracted, or cleaned."""
+    columns: set[str]
+    """The fields that any scan has a value for, such as ``events`` or ``source.confounds``."""
 
     def has(self, result: str) -> bool:
         """Whether a step of a running analysis writes this result."""
@@ -79,10 +73,10 @@ class Step:
     A result is left out of what is read if its analysis does not run.
     """
 
-    name: str
-    """Also the name of its rule."""
-    about: str
     run: Callable[["Job"], None]
+    name: str = ""
+    """Also the name of its rule. By default it is that of its function."""
+    about: str
     reads: tuple[str, ...] = ()
     """``{variant}`` before a name means the main run's result and each of ``robustness``'s."""
     also_reads: Callable[["Settings"], Iterable[str]] = lambda settings: ()
@@ -96,10 +90,14 @@ class Step:
     is_check: bool = False
     """It is quick and may refuse the run, so the steps that analyse scans wait for it."""
     prepares_series: bool = False
-    """It comes before the cohort check, so most variants of ``robustness`` reuse its results."""
+    """It comes before the cohort check. Most variants of ``robustness`` reuse its results, and its
+    sidecars record only the settings that it reads."""
     memory: Callable[[JobSize], float] = lambda size: 600 + 4 * size.input_mb
     """In MB."""
     minutes: Callable[[JobSize], float] = lambda size: 10 + 0.05 * size.input_mb
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.name or self.run.__name__)
 
     @property
     def wildcard(self) -> str | None:

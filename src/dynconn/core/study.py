@@ -1,10 +1,8 @@
 """A run's tables and figures, for a notebook and for the report."""
 
-from collections.abc import Collection
-from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -15,10 +13,7 @@ from dynconn.core.plugins import DESCRIPTION, described_plugin
 from dynconn.core.scans.roster import read_roster
 from dynconn.core.settings.model import Settings, settings_class
 from dynconn.core.settings.recorded import recorded_settings
-from dynconn.core.storage.names import sidecar_of
-from dynconn.core.storage.parts import COLUMNS
-from dynconn.core.storage.results import Results
-from dynconn.core.storage.tables import read_table
+from dynconn.core.storage.results import Results, Stored
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
@@ -34,28 +29,20 @@ class Study(Results):
     """
 
     def __init__(self, results: Results, settings: Settings) -> None:
-        self._results = results
-        self.settings = settings
+        self._results, self.paths, self.settings = results, results.paths, settings
 
     def __repr__(self) -> str:
         names = ", ".join(analysis.name for analysis in self.analyses)
         return f"<Study of {len(self.roster)} scans and {len(self.regions)} regions: {names}>"
 
-    @property
-    def paths(self) -> Collection[str]:
-        return self._results.paths
-
-    def open(self, path: str) -> IO[bytes]:
-        return self._results.open(path)
-
-    def location(self, path: str) -> Path:
-        return self._results.location(path)
+    def stored(self, path: str) -> Stored:
+        return self._results.stored(path)
 
     def part(self, path: str, key: str) -> Any:
         return self._results.part(path, key)
 
-    def create(self, path: str) -> AbstractContextManager[IO[bytes]]:
-        raise PermissionError("A study's results are only read.")
+    def create(self, path: str) -> NoReturn:
+        raise PermissionError("A Study's results are only read.")
 
     @property
     def tables(self) -> list[str]:
@@ -93,10 +80,7 @@ class Study(Results):
 
     def columns(self, name: str, /, **types: str) -> pd.DataFrame:
         """Some columns of a long table, in types that save memory, such as ``window="int32"``."""
-        path = self.path_of(name, ".tsv", ".tsv.gz")
-        with self.open(path) as file:
-            described = self.part(sidecar_of(path), COLUMNS)
-            return read_table(file, described, path.endswith(".gz"), types)
+        return self.table(name, types)
 
     def cells(self, family: str) -> dict[str, dict[str, Floats]]:
         """Edge-by-edge tests: for each contrast, each column of numbers as maps × edges."""

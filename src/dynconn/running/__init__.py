@@ -1,1 +1,1 @@
-"""Running a study: by Snakemake, from the terminal, or in memory."""
+"""Running the steps: by Snakemake, from the terminal, or in memory."""

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from dynconn.core.registry import BUILT_IN
+from dynconn.core.contract import BUILT_IN
 
 FOLDERS = (
     "analyses.cohort",

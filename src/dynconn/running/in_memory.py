@@ -1,8 +1,8 @@
-"""A whole study on arrays: the workflow's steps, with their results held in memory."""
+"""``analyse``: the workflow's steps on arrays, with their results held in memory."""
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
@@ -22,7 +22,7 @@ from dynconn.core.job import Job
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.model import Settings
 from dynconn.core.steps import RESULTS
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results, Stored
 from dynconn.core.study import Study
 from dynconn.errors import InputError
 from dynconn.running.pipeline.digests import FileDigests
@@ -33,14 +33,14 @@ from dynconn.running.plan import JobId, Plan
 #: A job's record, and the content of each file that it wrote.
 Outcome = tuple[Record, Mapping[str, Any]]
 _FORKS_PLAN: list[Plan] = []
-#: A study of arrays has no use for these, and to take them in silence would mislead.
+#: A run on arrays has no use for these, and to take them in silence would mislead.
 ABOUT_FILES = ("results", "paths_from", "path_pattern", "fetch", "cleaning", "simulation")
 
 
 def analyse(
     series: Mapping[str, ArrayLike], scans: pd.DataFrame, /, cores: int = 1, **settings: Any
 ) -> Study:
-    """Run a study on arrays. It gives the workflow's tables, and writes no file.
+    """Analyse a cohort's arrays. It gives the workflow's tables, and writes no file.
 
     Parameters
     ----------
@@ -79,17 +79,17 @@ def analyse(
     checked = load_settings(_paths_as_text(settings) | {"scans": "arrays in Python"})
     if problems := checked.missing_files():
         raise InputError(*problems)
-    listed = {scan.name: scan for scan in _listed_scans(series, scans, checked)}
-    plan, stored = Plan.of(checked, list(listed.values())), MemoryResults()
+    listed = _listed_scans(series, scans, checked)
+    plan, stored = Plan.of(checked, listed.values()), Results()
     arrays = {str(name): values for name, values in series.items()}
     for batch, names in plan.batches.items():
         read = ((n, array_series(listed[n].source, arrays[n], checked.layout)) for n in names)
         store_series(Job(checked, stored, batch=batch), read)
     if varied := [each.setting for each in plan.variants.values() if each.has_own_series]:
         raise InputError(f"`{varied[0]}` is about files, so `analyse` cannot vary it.")
-    _Run(plan, stored.files).everything(cores)
+    _run_all(plan, stored.files, cores)
     public = {path: each for path, each in stored.files.items() if not path.startswith("work/")}
-    return Study(MemoryResults(public), checked)
+    return Study(Results(public), checked)
 
 
 def _paths_as_text(value: Any) -> Any:
@@ -102,7 +102,7 @@ def _paths_as_text(value: Any) -> Any:
 
 def _listed_scans(
     series: Mapping[str, ArrayLike], table: pd.DataFrame, settings: Settings
-) -> list[Scan]:
+) -> dict[str, Scan]:
     if not isinstance(series, Mapping) or not isinstance(table, pd.DataFrame):
         raise InputError(
             "`series` must be a dictionary from each scan's name to its array, "
@@ -119,42 +119,37 @@ def _listed_scans(
         raise InputError(
             f"`scans` has no row for {len(unlisted)} of `series`, such as {unlisted[0]}."
         )
-    return sorted(listed, key=lambda scan: scan.name)
+    return {scan.name: scan for scan in listed}
 
 
-class _Run:
-    """Runs each job that the report would need, as soon as its inputs are there."""
+def _run_all(plan: Plan, files: dict[str, Stored], cores: int) -> None:
+    """Run each job as soon as its inputs are among the files, and add its outputs to them."""
+    order, records = TopologicalSorter(_needed(plan, files)), dict[JobId, Record]()
+    order.prepare()
+    running: dict[Future[Outcome], JobId] = {}
+    with _workers(plan, cores) as submit:
+        while order.is_active():
+            for job in order.get_ready():
+                main = job._replace(variant="")
+                paths = [*plan.inputs(job), *(plan.outputs(main) if job.variant else ())]
+                running[submit(job, {path: files[path] for path in paths}, records.get(main))] = job
+            for finished in wait(running, return_when=FIRST_COMPLETED).done:
+                job = running.pop(finished)
+                records[job], written = finished.result()
+                files |= {job.variant + name: each for name, each in written.items()}
+                order.done(job)
 
-    def __init__(self, plan: Plan, files: dict[str, bytes]) -> None:
-        self.plan, self.files, self.records = plan, files, dict[JobId, Record]()
 
-    def everything(self, cores: int) -> None:
-        order = TopologicalSorter(self._needed())
-        order.prepare()
-        running: dict[Future[Outcome], JobId] = {}
-        with _workers(self.plan, cores) as submit:
-            while order.is_active():
-                for job in order.get_ready():
-                    main = job._replace(variant="")
-                    paths = [*self.plan.inputs(job), *(self.plan.outputs(main) * bool(job.variant))]
-                    inputs = {path: self.files[path] for path in paths}
-                    running[submit(job, inputs, self.records.get(main))] = job
-                for finished in wait(running, return_when=FIRST_COMPLETED).done:
-                    job = running.pop(finished)
-                    self.records[job], written = finished.result()
-                    self.files |= {job.variant + name: each for name, each in written.items()}
-                    order.done(job)
-
-    def _needed(self) -> dict[JobId, set[JobId]]:
-        """Each job that has yet to run, and those that must run before it."""
-        plan, before = self.plan, dict[JobId, set[JobId]]()
-        waiting = list(plan.inputs(JobId("write_report"), (RESULTS,)).values())
-        while waiting:
-            if (job := waiting.pop()) not in before:
-                needs = {**plan.inputs(job), **plan.waits_for(job)}
-                before[job] = {writer for path, writer in needs.items() if path not in self.files}
-                waiting += before[job]
-        return before
+def _needed(plan: Plan, files: Container[str]) -> dict[JobId, set[JobId]]:
+    """Each job that the report's results still need, and those that must run before it."""
+    before: dict[JobId, set[JobId]] = {}
+    waiting = list(plan.inputs(JobId("write_report"), (RESULTS,)).values())
+    while waiting:
+        if (job := waiting.pop()) not in before:
+            needs = {**plan.inputs(job), **plan.waits_for(job)}
+            before[job] = {writer for path, writer in needs.items() if path not in files}
+            waiting += before[job]
+    return before
 
 
 @contextmanager
@@ -181,11 +176,11 @@ def _run_in_fork(*arguments: Any) -> Outcome:
     return _run_job(_FORKS_PLAN[0], *arguments)
 
 
-def _run_job(plan: Plan, job: JobId, inputs: dict[str, bytes], main: Record | None) -> Outcome:
+def _run_job(plan: Plan, job: JobId, inputs: dict[str, Stored], main: Record | None) -> Outcome:
     """A variant's job takes over the main run's results where its setting makes no difference."""
     results = JobResults(Task(plan, job, FileDigests()), inputs, None)
     if not (main and results.take_over(main, inputs)):
         # Sums must be taken in one order for the results to equal the workflow's.
         with threadpool_limits(1):
             results.run()
-    return results.record, results.written
+    return results.record, results.files

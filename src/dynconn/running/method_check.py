@@ -18,7 +18,7 @@ from dynconn.core.plugins import load_plugins
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.settings.model import Settings
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.errors import InputError
 from dynconn.report.page import render_report
 from dynconn.running.in_memory import analyse
@@ -145,6 +145,6 @@ def _summary(
 
 def _stored(fields: dict[str, Any]) -> dict[str, Any]:
     """As it comes back from the file that passes between jobs."""
-    results = MemoryResults()
+    results = Results()
     results.write_batch("check", "1", [("scan", fields)])
     return results.by_scan("check")["scan"]

@@ -1,6 +1,6 @@
 """A run's jobs, and the results that each reads and writes. It imports no NumPy."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, reduce
@@ -55,8 +55,12 @@ class Plan:
 
     def __post_init__(self) -> None:
         declared = self.settings.declared.values()
-        self.steps = {s.name: (s, each) for each in declared for s in steps_of(each, declared)}
+        owned = [(step, each) for each in declared for step in steps_of(each, declared)]
+        #: By a step's name: the step, and the analysis that it belongs to.
+        self.steps = {step.name: step for step, _ in owned}
+        self.owners = {step.name: owner for step, owner in owned}
         self.running = {analysis.name for analysis in self.settings.running}
+        self._running_steps = [step for step, owner in owned if owner.name in self.running]
         self.variants = variants_of(self.settings)
         self.scan_count = len(self.rows)
         self.batches = assign_batches(self.rows, self.settings.scans_per_job)
@@ -64,23 +68,20 @@ class Plan:
         raw = {name: each for name, each in sources.items() if each["is_image"] or each["is_raw"]}
         #: By file stem, the paths of the scans whose series must first be extracted or cleaned.
         self.extracted = dict(sorted((file_stem(name), each["path"]) for name, each in raw.items()))
-        self.images = self.extracted.values()
+        self.images: Collection[str] = self.extracted.values()
         self.columns = {f"source.{key}" for key in set().union(*sources.values())}
         self.columns |= {k for row in self.rows.values() for k in row if row[k] is not None}
         #: The results that each step writes in this run: none if the run has no use for the step.
         self.writes = {
             name: [result for result in step.writes if self._writes(step, result)]
-            for name, (step, _) in self.steps.items()
+            for name, step in self.steps.items()
         }
         # The answers never change, and a large run asks for them thousands of times.
         self.values_of, self.resolve = cache(self._values_of), cache(self._resolve)
         self._inputs_from = cache(self._find_inputs)
 
     def has(self, result: str) -> bool:
-        return any(
-            result in step.writes and owner.name in self.running and self._writes(step, result)
-            for step, owner in self.steps.values()
-        )
+        return any(result in s.writes and self._writes(s, result) for s in self._running_steps)
 
     def _writes(self, step: Step, result: str) -> bool:
         return bool(step.when(self) and step.writes_when.get(result, bool)(self))
@@ -102,7 +103,7 @@ class Plan:
 
     def parts_of(self, name: str) -> list[str]:
         """The batches or scans for which a step runs when another needs all of its results."""
-        step = self.steps[name][0]
+        step = self.steps[name]
         if step.wildcard == "batch":
             return list(step.batches(self) if step.batches else self.batches)
         return list(self.extracted) if step.wildcard else [""]
@@ -114,13 +115,13 @@ class Plan:
     def has_job(self, job: JobId) -> bool:
         if job.step not in self.steps or job.variant not in ("", *self.variants):
             return False
-        is_scan = self.steps[job.step][0].wildcard == "scan"
+        is_scan = self.steps[job.step].wildcard == "scan"
         parts = self.places if is_scan else self.parts_of(job.step)
         return job.part in parts and bool(self.writes[job.step])
 
     def scans_of(self, job: JobId) -> list[str] | None:
         """The job's own scans; None if it is about the whole cohort."""
-        step = self.steps[job.step][0]
+        step = self.steps[job.step]
         if step.wildcard != "scan":
             return self.batches[job.part] if step.wildcard and not step.batches else None
         if job.part not in self.places:
@@ -141,10 +142,10 @@ class Plan:
 
     def inputs(self, job: JobId, reads: tuple[str, ...] = ()) -> Mapping[str, JobId]:
         """Each path that the job reads, and the job that writes it."""
-        return self._inputs_from(job, reads or self.steps[job.step][0].reads)
+        return self._inputs_from(job, reads or self.steps[job.step].reads)
 
     def _find_inputs(self, job: JobId, reads: tuple[str, ...]) -> dict[str, JobId]:
-        step, owner = self.steps[job.step]
+        step, owner = self.steps[job.step], self.owners[job.step]
         found: dict[str, JobId] = {}
         for pattern in (*reads, *step.also_reads(self.settings_of(job.variant))):
             variants = ["", *self.variants] if pattern.startswith(VARIANT) else [job.variant]
@@ -162,7 +163,7 @@ class Plan:
         A mistake in the design should stop a run before any long work. And a variant's job waits
         for the main run's, whose results it takes over where its setting makes no difference.
         """
-        step, first = self.steps[job.step][0], []
+        step, first = self.steps[job.step], []
         if job.variant:
             first = [job._replace(variant="")]
         elif groups.SCANS[1] in step.reads and not step.is_check:
@@ -171,10 +172,8 @@ class Plan:
 
     @cached_property
     def checks(self) -> list[JobId]:
-        running = (
-            n for n, (s, own) in self.steps.items() if s.is_check and own.name in self.running
-        )
-        return [JobId(n, part) for n in running if self.writes[n] for part in self.parts_of(n)]
+        names = (step.name for step in self._running_steps if step.is_check)
+        return [JobId(n, part) for n in names if self.writes[n] for part in self.parts_of(n)]
 
     def target(self, name: str) -> dict[str, JobId]:
         """What building an analysis by its name gives."""
@@ -201,7 +200,7 @@ class Plan:
         own = {reader, self.settings.declared[reader].builds_on or reader}
         own |= {m.name for m in self.settings.declared_methods.values() if m.comes_with in own}
         known = self.running | own
-        steps = (name for name, (_, owner) in self.steps.items() if owner.name in known)
+        steps = (name for name, owner in self.owners.items() if owner.name in known)
         return {result: name for name in steps for result in self.writes[name]}
 
     def _members(self, pattern: str, written: Iterable[str], in_variant: bool) -> list[str]:
@@ -219,7 +218,7 @@ class Plan:
         return [r for r in public if r.startswith("figures/") == (pattern == groups.FIGURES)]
 
     def _parts_read(self, job: JobId, name: str) -> list[str]:
-        own, writer = self.steps[job.step][0], self.steps[name][0]
+        own, writer = self.steps[job.step], self.steps[name]
         if not (own.wildcard and writer.wildcard) or own.batches != writer.batches:
             return self.parts_of(name)
         if own.wildcard == writer.wildcard:
@@ -230,5 +229,5 @@ class Plan:
         return [stem for stem in stems if stem in self.extracted]
 
     def _variant_of(self, name: str, variant: str) -> str:
-        is_shared = variant and self.steps[name][0].prepares_series
+        is_shared = variant and self.steps[name].prepares_series
         return "" if is_shared and not self.variants[variant].has_own_series else variant

@@ -12,7 +12,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dynconn.core.registry import is_plugin
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.steps import SELECTION, JobSize
 from dynconn.core.storage.files import read_json
@@ -49,7 +48,7 @@ class Session:
             require_posix()
             self.plan = self._plan(config)
         self.folder = Folder(self.plan.settings.results)
-        self.plugins = [*filter(is_plugin, self.plan.settings.DECLARED)]
+        self.plugins = [each for each in self.plan.settings.DECLARED if each.is_plugin]
         self._variant = VARIANT if self.plan.variants else ""
         self._ends, self._awaits_check = ExitStack(), False
         self._selection: dict[str, Any] = {}
@@ -67,7 +66,7 @@ class Session:
 
         def inputs(wildcards: Any) -> list[Any]:
             job = _job_of(step, wildcards)
-            if step != COHORT_CHECK.step and not self.plan.steps[step][0].prepares_series:
+            if step != COHORT_CHECK.step and not self.plan.steps[step].prepares_series:
                 self._await_cohort_check()
             with refusing():
                 paths, forcing = self._needed(self.plan.inputs(job, results)), list[str]()
@@ -83,7 +82,7 @@ class Session:
 
     def writes(self, *results: str, step: str) -> list[str]:
         """A rule's ``output``: the files of those results that this run has a use for."""
-        own, analysis = self.plan.steps[step]
+        own, analysis = self.plan.steps[step], self.plan.owners[step]
         paths = files_of(*(result for result in results if result in self.plan.writes[step]))
         paths = paths if own.wildcard else self.plan.outputs(JobId(step))
         return [_shown(self._path(self._variant + path), analysis.title) for path in paths]
@@ -92,7 +91,7 @@ class Session:
         # A step that this run has no use for has no outputs, and so no wildcards.
         if not self.plan.writes[step]:
             return str(self.folder.log_of(JobId(step)))
-        wildcard = self.plan.steps[step][0].wildcard
+        wildcard = self.plan.steps[step].wildcard
         name = f"{step}/{{{wildcard}}}" if wildcard else step
         return self._path(f"{self._variant}logs/{name}.log")
 
@@ -102,7 +101,7 @@ class Session:
         def scaled(estimate: Callable[[JobSize], float]) -> Callable[..., int]:
             return lambda wildcards, attempt: round(attempt * estimate(self._size(step, wildcards)))
 
-        own = self.plan.steps[step][0]
+        own = self.plan.steps[step]
         return {"mem_mb": scaled(own.memory), "runtime": scaled(own.minutes)}
 
     def results_of(self, analysis: str) -> Callable[[Any], list[str]]:
@@ -195,7 +194,7 @@ class Session:
             self._selection = read_json(root / SELECTION)
         scans, chosen = plan.scans_of(job), self._selection.get("scans", {})
         lengths = (max(chosen[n]["frames"].values()) for n in scans or chosen if n in chosen)
-        is_first = plan.steps[step][0].prepares_series
+        is_first = plan.steps[step].prepares_series
         sources = [plan.source_of(name) for name in scans or ()] if is_first else []
         return JobSize(
             plan.settings_of(job.variant),

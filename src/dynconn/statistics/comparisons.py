@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dynconn.core.scans.roster import subjects_of
 from dynconn.core.settings.model import Settings
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.statistics.contrasts import Contrast, make_contrasts
 from dynconn.statistics.covariates import adjusted_design, spelled_out, unadjusted_for
 from dynconn.statistics.design import Design, plain_design
-from dynconn.statistics.factors import chosen_scans, tested_factors
+from dynconn.statistics.factors import as_levels, chosen_scans, tested_factors
 from dynconn.statistics.refusals import Untestable, length_refusal, refusal
 from dynconn.statistics.regression import Estimates, fdr, regress
 from dynconn.statistics.rows import run_starts
@@ -53,12 +52,11 @@ class Comparisons:
     """
 
     def __init__(self, roster: pd.DataFrame, settings: Settings, method: str) -> None:
-        self.roster, self.method = chosen_scans(roster, settings), method
-        scans = self.roster.assign(windows=np.log(self.roster[f"windows_{method}"].clip(lower=1)))
-        self.covariates = spelled_out(settings.statistics.listed_covariates, scans)
-        self.planned = make_contrasts(
-            scans, tested_factors(roster, self.roster, settings), settings
-        )
+        scans, self.method = chosen_scans(roster, settings), method
+        factors = tested_factors(roster, scans, settings)
+        self.roster = scans.assign(windows=np.log(scans[f"windows_{method}"].clip(lower=1)))
+        self.covariates = spelled_out(settings.statistics.listed_covariates, self.roster)
+        self.planned = make_contrasts(self.roster, factors, settings)
         """Every contrast that the settings ask for, those in ``refused`` among them."""
         self.designs: dict[str, Design] = {}
         self.refused: dict[str, str] = {}
@@ -80,8 +78,14 @@ class Comparisons:
 
     @cached_property
     def subjects(self) -> pd.DataFrame:
-        """One row a subject, for descriptions of the cohort."""
-        return subjects_of(self.roster, self.method)
+        """One row a subject. Numbers are averaged, and a category that varies lists its levels."""
+        by_subject = self.roster.assign(tr=as_levels(self.roster["tr"])).groupby("subject")
+        subjects = by_subject.first()
+        if len(subjects) < len(self.roster):
+            for name, column in subjects.items():
+                is_number = column.dtype.kind in "iuf"
+                subjects[name] = by_subject[name].agg("mean" if is_number else _all_levels)
+        return subjects
 
     def by_subject(self, features: pd.DataFrame) -> pd.DataFrame:
         """Scans × features averaged into subjects × features."""
@@ -143,6 +147,11 @@ class Comparisons:
                 head = {"contrast": name, "method": self.method, "kind": kind}
                 for item, reason in reasons.items():
                     yield head | {"name": item, "status": status, "reason": reason}
+
+
+def _all_levels(values: pd.Series) -> str | None:
+    levels = sorted(values.dropna())
+    return " + ".join(levels if len(set(levels)) > 1 else levels[:1]) or None
 
 
 def _missing_patterns(missing: Bools) -> Iterator[tuple[Bools, Ints]]:

@@ -8,7 +8,6 @@ from scipy.special import betainc
 
 from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Bools, Floats
-from dynconn.statistics import NOT_KNOWN
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.design import (
     FULL_LEVERAGE,
@@ -37,6 +36,7 @@ SUBJECTS_PER_OUTLIER = 6
 OUTLIER_SDS = 3.5
 
 # Reasons for dropping a covariate that leave nothing unadjusted.
+NOT_KNOWN = "it is not known"
 CONSTANT = "it does not vary in the model"
 REPEATS = "it only repeats others"
 REPEATS_TESTED = "it only repeats what is tested"
@@ -118,7 +118,7 @@ def _without_outliers(contrast: Contrast) -> Contrast:
 
 
 def _outlying(contrast: Contrast) -> Bools:
-    """Each group is judged by itself, since the members of a small group all have much weight."""
+    """Outliers are sought within each group, since all members of a small one have much weight."""
     weights = np.square(plain_design(contrast).directions).mean(axis=1)
     between = (each for each in contrast.comparisons if each.levels and not each.factor.is_within)
     groups = np.zeros(len(weights))

@@ -13,7 +13,7 @@ FULL_LEVERAGE = 1 - 1e-8
 #: A regressor of unit length whose residual is shorter than this only repeats the others.
 NEGLIGIBLE = 1e-8
 #: A model is small if it has fewer residual degrees of freedom than this.
-SMALL_STUDY = 40
+SMALL_STUDY = SMALL_MODEL = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Design:
         without covariates. For equal groups or complete pairs that is exactly ordinary ANCOVA.
         """
         contrast = self.contrast
-        is_small = bool(self.covariates) and self.spare_rows < SMALL_STUDY
+        is_small = bool(self.covariates) and self.spare_rows < SMALL_MODEL
         if not is_small or contrast.scores or contrast.cluster or contrast.kind == "omnibus":
             return self._own_weights
         weights = plain_design(contrast).cr2_weights

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, chdtrc, stdtr
+from scipy import stats
+from scipy.special import betainc
 
-from dynconn.numerics.arrays import Floats
 from dynconn.statistics.comparisons import Comparisons
 from dynconn.statistics.contrasts import Contrast
 from dynconn.statistics.covariates import spelled_out
@@ -42,9 +42,7 @@ def balance_rows(comparisons: Comparisons) -> Iterator[Row]:
     changes gets the paired test.
     """
     names = dict.fromkeys([*spelled_out(["auto"], comparisons.roster), *comparisons.covariates])
-    for contrast in (
-        contrast for contrast in comparisons.contrasts if contrast.kind == "difference"
-    ):
+    for contrast in (each for each in comparisons.contrasts if each.kind == "difference"):
         compare = _balance_within if contrast.is_within else _balance_between
         for name in (name for name in names if name not in contrast.columns):
             head = {"contrast": contrast.name, "covariate": name}
@@ -61,7 +59,7 @@ def _balance_between(comparisons: Comparisons, contrast: Contrast, name: str) ->
         patients, controls = column[is_patient], column[~is_patient]
         yield {"level": None} | _two_means(patients, controls) | {"p": _welch(patients, controls)}
         return
-    p = _chi_squared(pd.crosstab(column, is_patient).to_numpy())
+    p = stats.chi2_contingency(pd.crosstab(column, is_patient)).pvalue
     for level, members in pd.get_dummies(column, dtype=float).items():
         yield {"level": level} | _two_means(members[is_patient], members[~is_patient]) | {"p": p}
 
@@ -86,25 +84,9 @@ def _two_means(patients: pd.Series, controls: pd.Series) -> Row:
     }
 
 
-# scipy.stats has the three tests below, and takes longer to import than this step to run.
-def _welch(first: pd.Series, second: pd.Series) -> float:
-    sizes = np.array([len(first), len(second)])
-    variances = np.array([first.var(), second.var()]) / sizes
-    if not variances.any():
-        return 0.0
-    df = variances.sum() ** 2 / (variances**2 / np.maximum(sizes - 1, 1)).sum()
-    return float(2 * stdtr(df, -abs(first.mean() - second.mean()) / np.sqrt(variances.sum())))
-
-
-def _chi_squared(counts: Floats) -> float:
-    """Levels × two groups, with Yates's correction for two levels."""
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    distance = np.maximum(np.abs(counts - expected) - 0.5 * (len(counts) == 2), 0)
-    return float(chdtrc(len(counts) - 1, (distance**2 / expected).sum()))
-
-
-def _p_of_correlation(r: float, subjects: int, slopes: int) -> float:
-    return float(betainc((subjects - slopes - 1) / 2, slopes / 2, max(1 - r**2, 0)))
+def _welch(*groups: pd.Series) -> float:
+    moments = (value for each in groups for value in (each.mean(), each.std(), len(each)))
+    return float(stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue)
 
 
 def confound_rows(comparisons: Comparisons, features: pd.DataFrame) -> Iterator[Row]:
@@ -122,5 +104,6 @@ def confound_rows(comparisons: Comparisons, features: pd.DataFrame) -> Iterator[
             else:
                 r = known.groupby(confound).transform("mean").std() / known.std()
                 slopes = confound.nunique() - 1
-            p = _p_of_correlation(r, len(known), slopes) if slopes < len(known) - 1 else np.nan
+            df = len(known) - slopes - 1
+            p = betainc(df / 2, slopes / 2, max(1 - r**2, 0)) if df > 0 else np.nan
             yield {"feature": feature, "confound": name, "n": len(known), "r": r, "p": p}

@@ -91,7 +91,7 @@ class SignFlips(Signs):
 def overlap_correction(overlap: Floats) -> Floats:
     """Draws × tested × tested: what makes a draw's regressors orthonormal given the covariates.
 
-    ``overlap`` is draws × tested × covariates. Without this, small studies find too much.
+    ``overlap`` is draws × tested × covariates. Without this, small cohorts find too much.
     """
     left, axes = np.linalg.eigh(np.eye(overlap.shape[1]) - overlap @ overlap.mT)
     return np.where(left > NEGLIGIBLE, left, np.inf)[..., None] ** -0.5 * axes.mT

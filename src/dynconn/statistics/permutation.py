@@ -24,7 +24,7 @@ FEWEST_REACHING = 50
 #: Draws that equal the observed statistic but for rounding count as reaching it.
 ROUNDING = 1e-5
 #: With this many residual degrees of freedom no draw fits closely, and single precision will do.
-LARGE_STUDY = 200
+LARGE_MODEL = 200
 
 
 class MaxT:
@@ -205,7 +205,7 @@ def largest_t(design: Design, residuals: Floats, orders: Ints) -> Floats:
     ``orders`` must keep each row in its site. The error is that of ``regress``, written in sums so
     that no permutation needs its residuals.
     """
-    dtype = np.float32 if design.residual_df >= LARGE_STUDY else np.float64
+    dtype = np.float32 if design.residual_df >= LARGE_MODEL else np.float64
     _, firsts, sites = np.unique(sites_of(design), return_index=True, return_inverse=True)
     # A regressor that is constant within each site explains nothing of any permutation.
     varies = np.abs(design.nuisance - design.nuisance[firsts[sites]]).max(axis=0) > NEGLIGIBLE

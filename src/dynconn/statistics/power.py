@@ -1,4 +1,4 @@
-"""What a study could have found, and how large a replication of a finding must be."""
+"""What a cohort could have shown, and how large a replication of a finding must be."""
 
 import numpy as np
 from scipy.special import nctdtrinc, ndtr, ndtri, stdtrit
@@ -7,7 +7,7 @@ from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
 
 POWER = 0.8
-SMALLEST_STUDY = 6
+FEWEST_SUBJECTS = 6
 
 
 def detectable_t(df: Floats, tail: Floats) -> Floats:
@@ -40,5 +40,5 @@ def replication_size(t: float, subjects: int) -> int:
 
     effect = abs(t) / np.sqrt(subjects)
     with_known_variance = ((ndtri(POWER) - ndtri(SIGNIFICANT / 2)) / effect) ** 2
-    sizes = max(int(with_known_variance), SMALLEST_STUDY) + np.arange(10)
+    sizes = max(int(with_known_variance), FEWEST_SUBJECTS) + np.arange(10)
     return int(sizes[np.argmin(ttest_power(effect, sizes, SIGNIFICANT) < POWER)])

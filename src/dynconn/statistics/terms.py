@@ -71,7 +71,7 @@ def _products(
     """
     by, name = _columns(contrast, other), other.factor.column
     tested = _part_that_varies_like(factor, contrast, _columns(contrast, factor))
-    # Ordinary ANCOVA of a change: what a person brings to the study may predict their change.
+    # Ordinary ANCOVA of a change: what a person starts with may predict their change.
     compares_changes = other.factor.is_within and not factor.factor.is_within
     units = len(tested) if factor.factor.is_within else len(np.unique(contrast.subjects))
     for term in [*terms, *([] if other.levels else [Term(name, name, by)])]:

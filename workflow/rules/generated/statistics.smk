@@ -18,7 +18,7 @@ rule plan_tests:
 
 
 rule compare_groups:
-    """Test every family of features, and judge the hypotheses."""
+    """Test every family of features, and the hypotheses."""
     input:
         reads("cohort/roster", "work/cohort/selection.json", "<features>", step="compare_groups"),
     output:

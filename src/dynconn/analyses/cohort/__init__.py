@@ -24,9 +24,8 @@ ANALYSIS = Analysis(
     tables=TABLES,
     steps=(
         Step(
-            name="simulate_cohort",
-            about="Write a simulated cohort, as if it were a user's files.",
             run=simulate_cohort,
+            about="Write a simulated cohort, as if it were a user's files.",
             writes=(
                 "simulated/scans",
                 "simulated/change_points",
@@ -48,9 +47,8 @@ ANALYSIS = Analysis(
             minutes=lambda size: 30,
         ),
         Step(
-            name="check_cohort",
-            about="Decide which scans and regions are analysed.",
             run=check_cohort,
+            about="Decide which scans and regions are analysed.",
             reads=("work/series/{batch}.json", "cohort/quality", "networks/labels"),
             writes=(*TABLES, SELECTION),
             memory=lambda size: 600 + 20 * size.input_mb,

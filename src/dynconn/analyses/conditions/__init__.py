@@ -24,17 +24,15 @@ ANALYSIS = Analysis(
     tables=(*EVALUATION, "conditions/tests", "conditions/schedule"),
     steps=(
         Step(
-            name="read_schedules",
-            about="Read each scan's events. A fault in them stops the run here.",
             run=read_schedules,
+            about="Read each scan's events. A fault in them stops the run here.",
             reads=(SELECTION, "simulated/events/{scan}.tsv"),
             writes=("conditions/schedule",),
             is_check=True,
         ),
         Step(
-            name="evaluate_methods",
-            about="Decode the conditions from each method's values, and find their boundaries.",
             run=evaluate_methods,
+            about="Decode the conditions from each method's values, and find their boundaries.",
             reads=(
                 "conditions/schedule",
                 ROSTER,
@@ -47,9 +45,8 @@ ANALYSIS = Analysis(
             memory=lambda size: 2000,
         ),
         Step(
-            name="compare_conditions",
-            about="Test each method's values between the conditions.",
             run=compare_conditions,
+            about="Test each method's values between the conditions.",
             reads=("conditions/values", ROSTER),
             writes=("conditions/tests",),
             memory=lambda size: 1000 + 8 * size.input_mb,

@@ -1,7 +1,5 @@
 """Tests of each method's values between the conditions, within subjects."""
 
-import pandas as pd
-
 from dynconn.core.job import Job
 from dynconn.core.storage.tables import as_described
 from dynconn.statistics.comparisons import Comparisons
@@ -24,9 +22,8 @@ def compare_conditions(job: Job) -> None:
             ]
             continue
         # The group tests get one row for each condition of a scan, as if it were a scan itself.
-        names = pd.Index([f"row {place:09d}" for place in range(len(features))], name="scan")
-        roster = job.roster.loc[scans].assign(trial_type=conditions).set_axis(names)
-        features = features[own["feature"].unique()].set_axis(names)
+        roster = job.roster.loc[scans].assign(trial_type=conditions).reset_index(drop=True)
+        features = features[own["feature"].unique()].reset_index(drop=True)
         pairs = "all" if conditions.nunique() <= MAX_CONDITIONS_IN_PAIRS else "reference"
         design = job.settings.statistics.model_copy(
             update={"variable": "trial_type", "pairs": pairs, "reference": {}, "subset": {}}

@@ -15,7 +15,7 @@ from dynconn.analyses.conditions.settings import ConditionsSettings
 from dynconn.analyses.conditions.summary import summarise
 from dynconn.core.contract import Courses, Method
 from dynconn.core.job import Job
-from dynconn.core.scans.windows import window_length
+from dynconn.core.scans.loading import window_length
 from dynconn.core.storage.tables import as_described, described_columns
 from dynconn.methods.steps import fitted_model
 from dynconn.methods.surrogates import surrogates_of

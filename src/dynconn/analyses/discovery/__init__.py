@@ -2,10 +2,7 @@
 
 from dynconn.core.contract import Analysis, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.steps import (
-    METHOD_TABLES,
-    Step,
-)
+from dynconn.core.steps import METHOD_TABLES, Step
 
 with deferred_imports():
     from dynconn.analyses.discovery.figures import replication
@@ -21,13 +18,9 @@ ANALYSIS = Analysis(
     tables=("statistics/replication",),
     steps=(
         Step(
-            name="compare_cohorts",
-            about="Set this cohort's effects beside the discovery cohort's.",
             run=compare_cohorts,
-            reads=(
-                "statistics/tests",
-                METHOD_TABLES,
-            ),
+            about="Set this cohort's effects beside the discovery cohort's.",
+            reads=("statistics/tests", METHOD_TABLES),
             writes=("statistics/replication",),
         ),
     ),

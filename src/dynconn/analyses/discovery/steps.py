@@ -6,11 +6,10 @@ from scipy.spatial import KDTree
 from scipy.special import stdtr, stdtrit
 
 from dynconn.core import SIGNIFICANT
-from dynconn.core.contract import Family, Method
+from dynconn.core.contract import BUILT_IN, Family, Method
 from dynconn.core.earlier import stored_results
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
-from dynconn.core.registry import BUILT_IN
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.tables import described_columns
 from dynconn.errors import InputError
@@ -25,30 +24,22 @@ POOLED_TEST = ["pooled_effect_low", "pooled_effect_high", "pooled_p", "pooled_q"
 JOINT = ["q_replicated", "p_difference", *POOLED_TEST]
 
 
-def require_tests(folder: str, own_tests: pd.DataFrame) -> None:
-    """Refuse a discovery run that has nothing to set beside this cohort's tests."""
-    earlier = stored_results(folder)
-    if own_tests.empty:
-        return
-    if not earlier.has("statistics/tests"):
+def compare_cohorts(job: Job) -> None:
+    folder, results = job.settings.discovery, job.results
+    assert folder
+    earlier, own = stored_results(folder), results.table("statistics/tests")
+    tests = earlier.table("statistics/tests") if earlier.has("statistics/tests") else own.iloc[:0]
+    if len(own) and not earlier.has("statistics/tests"):
         raise InputError(
             f"Setting `discovery`: {folder} has no statistics/tests.tsv, so there is nothing to "
             "replicate. Run the target `statistics` on the discovery cohort first."
         )
-    if earlier.table("statistics/tests")["p"].isna().all():
+    if len(own) and tests["p"].isna().all():
         raise InputError(
             f"Setting `discovery`: nothing was tested in {folder}, so there is nothing to "
             "replicate. Give that cohort groups or a `statistics.variable` and run it again. To "
             "use only its models, name the methods as this run's targets."
         )
-
-
-def compare_cohorts(job: Job) -> None:
-    folder, results = job.settings.discovery, job.results
-    assert folder
-    require_tests(folder, results.table("statistics/tests"))
-    earlier, own = stored_results(folder), results.table("statistics/tests")
-    tests = earlier.table("statistics/tests") if earlier.has("statistics/tests") else own.iloc[:0]
     table = pool_effects(tests, own).reindex(columns=described_columns("statistics/replication"))
     methods = [job.settings.method(name) for name in job.settings.methods]
     in_both = {m.name: m.summary_family for m in methods if earlier.has(m.summary_family.table)}
@@ -84,6 +75,9 @@ def primary_rows(table: pd.DataFrame) -> pd.DataFrame:
     """The tests that the discovery cohort's findings could rest on."""
     if "role" in table:
         return table[table["role"] == "primary"]
+    if "q_primary" in table:
+        return table.dropna(subset="q_primary")
+    # The oldest results have neither column.
     summaries = [m.summary for m in BUILT_IN if isinstance(m, Method) and not m.is_baseline]
     return table[table["family"].isin(summaries)]
 
@@ -91,11 +85,7 @@ def primary_rows(table: pd.DataFrame) -> pd.DataFrame:
 def pool_effects(discovery: pd.DataFrame, replication: pd.DataFrame) -> pd.DataFrame:
     """The tests that both cohorts have, pooled with weights of one over each effect's variance."""
     both = _effects(discovery, "discovery").merge(_effects(replication, "replication"), on=KEYS)
-    primary = (
-        discovery.dropna(subset="q_primary")
-        if "q_primary" in discovery
-        else primary_rows(discovery)
-    )
+    primary = primary_rows(discovery)
     is_primary = pd.MultiIndex.from_frame(both[KEYS]).isin(pd.MultiIndex.from_frame(primary[KEYS]))
     both["role"] = np.where(is_primary, "primary", "exploratory")
     effects, errors, freedoms = (
@@ -103,10 +93,7 @@ def pool_effects(discovery: pd.DataFrame, replication: pd.DataFrame) -> pd.DataF
         for name in ("effect", "se", "df")
     )
     weights = errors**-2
-    pooled, error = (
-        (weights * effects).sum(axis=1) / weights.sum(axis=1),
-        weights.sum(axis=1) ** -0.5,
-    )
+    pooled, error = np.average(effects, 1, weights), weights.sum(axis=1) ** -0.5
     # Weights that are themselves estimated widen the pooled error (Meier's correction).
     shares = weights * error[:, None] ** 2
     error = error * np.sqrt(1 + 4 * (shares * (1 - shares) / freedoms).sum(axis=1))

@@ -24,25 +24,22 @@ ANALYSIS = Analysis(
     ),
     steps=(
         Step(
-            name="plan_tests",
-            about="Settle each contrast's model. A mistake in the design stops the run here.",
             run=plan_tests,
+            about="Settle each contrast's model. A mistake in the design stops the run here.",
             reads=(ROSTER, SELECTION),
             writes=PLANS,
             is_check=True,
         ),
         Step(
-            name="compare_groups",
-            about="Test every family of features, and judge the hypotheses.",
             run=compare_groups,
+            about="Test every family of features, and the hypotheses.",
             reads=(ROSTER, SELECTION, FEATURES),
             also_reads=needed_results,
             writes=("statistics/tests", "statistics/hypotheses"),
         ),
         Step(
-            name="permute_groups",
-            about="Find family-wise p-values by permutation.",
             run=permute_groups,
+            about="Find family-wise p-values by permutation.",
             reads=(ROSTER, FEATURES),
             writes=("statistics/familywise",),
             memory=lambda size: 1000 + 4 * size.input_mb,

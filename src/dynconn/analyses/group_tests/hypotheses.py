@@ -25,7 +25,7 @@ from dynconn.statistics.resemblance import resemblances
 NO_MODEL = "too few subjects have it, or it does not vary"
 
 
-def judge_hypotheses(
+def evaluate_hypotheses(
     job: Job, by_method: dict[str, Comparisons], tests: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tests, in which only the hypotheses are primary, and what became of each hypothesis.

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from dynconn.analyses.group_tests.hypotheses import judge_hypotheses
+from dynconn.analyses.group_tests.hypotheses import evaluate_hypotheses
 from dynconn.analyses.group_tests.naming import check_hypotheses
 from dynconn.core.features import features_in
 from dynconn.core.job import Job
@@ -54,7 +54,7 @@ def compare_groups(job: Job) -> None:
     found = {each.family: by_method[each.method].test(each.values) for each in families}
     tests = concatenate(found, "family", ["contrast", "feature", *RESULT_COLUMNS, *MODEL_COLUMNS])
     if job.settings.statistics.hypotheses:
-        tests, hypotheses = judge_hypotheses(job, by_method, tests)
+        tests, hypotheses = evaluate_hypotheses(job, by_method, tests)
     else:
         tests = with_primary(tests, [each.family for each in families if each.is_primary])
         hypotheses = pd.DataFrame()

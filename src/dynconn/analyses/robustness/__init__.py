@@ -7,7 +7,7 @@ from dynconn.core.steps import SELECTION, Step, courses_of, model_of
 with deferred_imports():
     from dynconn.analyses.robustness.figures import effect_by_state_count, specification_curve
     from dynconn.analyses.robustness.report import methods_text, results_text, section
-    from dynconn.analyses.robustness.steps import gather
+    from dynconn.analyses.robustness.steps import gather_robustness
 
 ANALYSIS = Analysis(
     name="robustness",
@@ -18,9 +18,8 @@ ANALYSIS = Analysis(
     tables=("robustness/tests", "robustness/followed"),
     steps=(
         Step(
-            name="gather_robustness",
+            run=gather_robustness,
             about="Match each variant's states to the main run's, and compare their tests.",
-            run=gather,
             reads=tuple(
                 f"{{variant}}{name}"
                 for name in ("statistics/tests", SELECTION, model_of("*"), courses_of("*"))

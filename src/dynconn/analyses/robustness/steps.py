@@ -9,8 +9,8 @@ from dynconn.analyses.robustness.following import Matches, follow, followed_feat
 from dynconn.analyses.robustness.matching import Course, match_states
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
+from dynconn.core.scans.loading import window_length
 from dynconn.core.scans.selection import Selection
-from dynconn.core.scans.windows import window_length
 from dynconn.core.settings.variants import MAIN, variants_of
 from dynconn.core.steps import SELECTION, model_of
 from dynconn.core.storage.results import Results
@@ -20,7 +20,7 @@ from dynconn.core.storage.tables import described_columns
 MATCHED_SCANS = 200
 
 
-def gather(job: Job) -> None:
+def gather_robustness(job: Job) -> None:
     results, settings = job.results, job.settings
     runs: dict[tuple[str, str | None], str] = {(MAIN, None): ""}
     runs |= {(v.setting, v.label): folder for folder, v in variants_of(settings).items()}

@@ -17,9 +17,8 @@ ANALYSIS = Analysis(
     tables=("statistics/scorecard",),
     steps=(
         Step(
-            name="score_methods",
-            about="Gather how far each primary measure can be trusted.",
             run=score_methods,
+            about="Gather how far each primary measure can be trusted.",
             reads=(
                 *(ROSTER, FEATURES, "*/checks", "*/edges.npy"),
                 *("statistics/reliability", "statistics/retest", "conditions/decoding"),

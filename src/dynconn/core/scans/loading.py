@@ -1,4 +1,4 @@
-"""The included scans, streamed to the analyses."""
+"""The included scans, streamed to the analyses, and a method's windows in them."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,15 +10,14 @@ from numpy.typing import DTypeLike
 from dynconn.core.contract import Windowing
 from dynconn.core.scans.alignment import positions
 from dynconn.core.scans.selection import Selection
-from dynconn.core.scans.windows import window_length, window_starts_in
 from dynconn.core.steps import SELECTION
-from dynconn.core.storage.parts import SCANS_OF
+from dynconn.core.storage.files import SCANS_OF
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.series import unpack_series
-from dynconn.numerics.arrays import Floats, Ints
+from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.connectivity.correlation import correlate_windows
 from dynconn.numerics.connectivity.surrogates import PhaseRandomiser
-from dynconn.numerics.connectivity.windows import present_frames, usable_starts
+from dynconn.numerics.connectivity.windows import frames_in, present_frames, usable_starts
 from dynconn.numerics.seeding import random_stream
 
 
@@ -62,6 +61,16 @@ class ScanSeries:
         """Each edge's correlation over the whole scan; 0 for a region that does not vary."""
         edges: Floats = correlate_windows(self.values, len(self.values), np.zeros(1, int))[0]
         return edges
+
+
+def window_length(windows: Windowing, tr: float) -> int:
+    """In frames."""
+    return windows.frames if windows.seconds is None else frames_in(windows.seconds, tr)
+
+
+def window_starts_in(present: Bools, length: int, step: int, coverage: float) -> Ints:
+    """The first frames of the usable windows. At length 1, the frames that are present."""
+    return usable_starts(present, length, step, coverage) if length > 1 else np.flatnonzero(present)
 
 
 def read_selection(results: Results, method: str = "") -> Selection:

@@ -7,8 +7,7 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, PositiveInt, create_model, field_validator, model_validator
 
-from dynconn.core.contract import Analysis, Family, Measure, Method, measure_among
-from dynconn.core.registry import BUILT_IN, is_plugin
+from dynconn.core.contract import BUILT_IN, Analysis, Family, Measure, Method, measure_among
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
 from dynconn.core.settings.inputs import CohortSettings, InputSettings, SimulationSettings
 from dynconn.core.settings.section import FileText, NamedFile, PathText, Section
@@ -132,7 +131,7 @@ class Settings(InputSettings):
         """A built-in analysis, or one of this run's plugins."""
         found = {each.name: each for each in self.DECLARED}[name]
         # Going through `declared` makes the running job depend on the plugin's code.
-        return self.declared[name] if is_plugin(found) else found
+        return self.declared[name] if found.is_plugin else found
 
     def method(self, name: str) -> Method:
         method = self.analysis(name)

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from dynconn.core.contract import Method
+from dynconn.core.contract import BUILT_IN, Method
 from dynconn.core.plugins import DESCRIPTION
-from dynconn.core.registry import BUILT_IN
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.files import read_json, require_known_format
 from dynconn.core.storage.names import files_of

@@ -48,21 +48,17 @@ class Variant:
     def refusal(self) -> str | None:
         """The error message, if varying this setting could not change any primary test."""
         main = self.main
-        affected = [name for name in main.tested_methods if self.affects(name)]
+        methods, is_shared = map(main.method, main.tested_methods), self.heading in SHARED_SETTINGS
+        affected = [m for m in methods if is_shared or self.heading == (m.heading or m.name)]
         # The sheet is read and the files are found once, for all variants.
         if self.settings.named_files != main.named_files or not affected:
             return (
                 f"`{self.setting}` cannot be varied, since it chooses the data or no primary test "
                 "of these `analyses` depends on it. Leave it out, or give it a run of its own."
             )
-        is_fitted = any(main.declared_methods[name].fit for name in affected)
-        if main.discovery and is_fitted and self.heading not in SHARED_SETTINGS:
+        if main.discovery and not is_shared and any(method.fit for method in affected):
             return f"`{self.setting}` cannot be varied, since `discovery` fixes the models."
         return None
-
-    def affects(self, method: str) -> bool:
-        own = self.main.declared[method]
-        return self.heading in (*SHARED_SETTINGS, own.heading or own.name)
 
 
 def variants_of(settings: Settings) -> dict[str, Variant]:

@@ -12,8 +12,7 @@ from typing import Any
 
 import yaml
 
-from dynconn.core.contract import Analysis, Family, Method
-from dynconn.core.registry import BUILT_IN, is_plugin
+from dynconn.core.contract import BUILT_IN, Analysis, Family, Method
 from dynconn.errors import InputError, did_you_mean
 
 Entries = dict[str, dict[str, Any]]
@@ -32,7 +31,7 @@ def entry_for(table: str, declared: Sequence[Analysis] = ()) -> dict[str, Any]:
     """A plugin among ``declared`` describes the tables in its own folder, and no others."""
     entries, folder = catalogue(), table.partition("/")[0]
     for each in declared:
-        if each.name == folder and isinstance(each, Method) and is_plugin(each):
+        if each.name == folder and isinstance(each, Method) and each.is_plugin:
             entries = _with_files(entries | _own_entries(each), each.folder.glob("columns.yaml"))
     fitting = [table] if table in entries else [n for n in entries if fnmatchcase(table, n)]
     if not fitting:

@@ -2,9 +2,8 @@
 
 import io
 import json
-from abc import ABC, abstractmethod
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -13,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from dynconn.core.contract import Analysis
 from dynconn.core.storage.batches import Fields, read_batch, write_batch
+from dynconn.core.storage.files import COLUMNS, part_of
 from dynconn.core.storage.names import sidecar_of
-from dynconn.core.storage.parts import COLUMNS, part_of
 from dynconn.core.trace import depends_on
 from dynconn.errors import InputError, did_you_mean, listing
 
@@ -22,25 +21,37 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SUFFIXES = (".tsv", ".tsv.gz", ".npy", ".npz", ".png")
+#: A result's file on disk, or its content.
+Stored = Path | bytes
 
 
-class Results(ABC):
-    """A *path* is a file's place under ``results/``, and a *name* lacks the suffix."""
+class Results:
+    """A *path* is a file's place under ``results/``, and a *name* lacks the suffix.
+
+    What is written here stays in memory. Only a job of the workflow writes to disk.
+    """
 
     #: A folder for large temporary files, if there is a better one than the system's.
     scratch: Path | None = None
     #: The run's analyses, whose plugins describe their own tables.
     declared: Sequence[Analysis] = ()
 
-    @property
-    @abstractmethod
-    def paths(self) -> Collection[str]: ...
+    def __init__(self, files: Mapping[str, Stored] | None = None) -> None:
+        self.files = dict(files or {})
+        self.paths: Collection[str] = self.files
 
-    @abstractmethod
-    def open(self, path: str) -> IO[bytes]: ...
+    def stored(self, path: str) -> Stored:
+        if isinstance(stored := self.files[path], Path):
+            depends_on(stored)
+        return stored
 
-    @abstractmethod
-    def create(self, path: str) -> AbstractContextManager[IO[bytes]]: ...
+    def open(self, path: str) -> IO[bytes]:
+        return opened(self.stored(path))
+
+    @contextmanager
+    def create(self, path: str) -> Iterator[IO[bytes]]:
+        yield (file := io.BytesIO())
+        self.files[path] = file.getvalue()
 
     def settings_used(self) -> Mapping[str, Any]:
         """What a sidecar records as the settings behind its table."""
@@ -48,6 +59,8 @@ class Results(ABC):
 
     def location(self, path: str) -> Path:
         """Where a file is on disk, for a library that cannot read from a stream."""
+        if isinstance(stored := self.stored(path), Path):
+            return stored
         raise InputError(f"{path} is not on disk. This step needs the workflow.")
 
     def part(self, path: str, key: str) -> Any:
@@ -106,12 +119,14 @@ class Results(ABC):
             np.save(file, array, allow_pickle=False)
 
     # These two import on use: most per-scan jobs touch no table, and pandas is slow to load.
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str, types: Mapping[str, str] | None = None) -> "pd.DataFrame":
+        """With ``types``, such as ``{"window": "int32"}``, only those columns are read."""
         from dynconn.core.storage.tables import read_table
 
         path = self.path_of(name, ".tsv", ".tsv.gz")
         with self.open(path) as file:
-            return read_table(file, self.part(sidecar_of(path), COLUMNS), path.endswith(".gz"))
+            columns = self.part(sidecar_of(path), COLUMNS)
+            return read_table(file, columns, path.endswith(".gz"), types)
 
     def write_table(
         self,
@@ -152,39 +167,8 @@ class Results(ABC):
             write_batch(file, scans)
 
 
-class MemoryResults(Results):
-    def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
-        self.files = dict(files or {})
-
-    @property
-    def paths(self) -> Collection[str]:
-        return self.files
-
-    def open(self, path: str) -> IO[bytes]:
-        return io.BytesIO(self.files[path])
-
-    @contextmanager
-    def create(self, path: str) -> Iterator[IO[bytes]]:
-        yield (file := io.BytesIO())
-        self.files[path] = file.getvalue()
+def opened(stored: Stored) -> IO[bytes]:
+    return stored.open("rb") if isinstance(stored, Path) else io.BytesIO(stored)
 
 
-class StoredResults(Results):
-    """Files on disk, which are only read."""
-
-    def __init__(self, files: Mapping[str, Path]) -> None:
-        self.files = dict(files)
-
-    @property
-    def paths(self) -> Collection[str]:
-        return self.files
-
-    def open(self, path: str) -> IO[bytes]:
-        return self.location(path).open("rb")
-
-    def location(self, path: str) -> Path:
-        depends_on(self.files[path])
-        return self.files[path]
-
-    def create(self, path: str) -> AbstractContextManager[IO[bytes]]:
-        raise PermissionError(f"Stored results are never written to, and {path} would be.")
+MemoryResults = Results

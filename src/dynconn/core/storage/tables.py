@@ -65,13 +65,9 @@ def write_table(
 
 
 def read_table(
-    file: IO[bytes],
-    sidecar: Mapping[str, Any],
-    compressed: bool = False,
-    types: Mapping[str, str] | None = None,
+    file: IO[bytes], columns: Mapping[str, Any], compressed: bool, types: Mapping[str, str] | None
 ) -> pd.DataFrame:
-    """With ``types``, only those columns are read, each as its type."""
-    columns = sidecar["columns"]
+    """``columns`` are the sidecar's. With ``types``, only those are read, each as its type."""
     texts = [name for name in types or columns if columns[name]["type"] == "text"]
     table = pd.read_csv(
         GzipFile(fileobj=file, mode="rb") if compressed else file,

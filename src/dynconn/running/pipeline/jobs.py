@@ -91,6 +91,6 @@ def run_job(root: str, log: str) -> None:
             if folder.plan_file.stat().st_mtime_ns != planned_at:
                 raise InputError("Another run has this folder now, so this job's work was dropped.")
         folder.write_json(folder.record_file(job), {"job": job, **vars(results.record)})
-        for name, written in results.written.items():
+        for name, written in results.files.items():
             assert isinstance(written, Path)
             move(written, folder.root / job.variant / name)

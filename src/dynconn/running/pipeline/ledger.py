@@ -147,7 +147,7 @@ class Ledger:
     def _publishable(self) -> Iterator[str]:
         """Every file that a step could publish, for a folder whose records are gone."""
         stems = [] if self.records else [*map(file_stem, earlier_cohort(self.folder)[0])]
-        declared = {result for step, _ in self.plan.steps.values() for result in step.writes}
+        declared = {result for step in self.plan.steps.values() for result in step.writes}
         for path in sorted(files_of(*(name for name in declared if not _is_work(name)))):
             yield from [path.replace("{scan}", s) for s in stems] if "{" in path else [path]
 

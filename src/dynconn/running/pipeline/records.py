@@ -6,7 +6,7 @@ from typing import Any
 
 from dynconn.cohort.inputs.scan import FILE_FIELDS, Source
 from dynconn.core.plugins import PLUGIN_DIGESTS
-from dynconn.core.storage.parts import part_of
+from dynconn.core.storage.files import part_of
 from dynconn.running.pipeline.digests import FileDigests, digest
 from dynconn.running.plan import JobId, Plan
 

@@ -1,4 +1,4 @@
-"""What keeps a run from harming the user's inputs, another run or another study."""
+"""What keeps a run from harming the user's inputs, another run or another cohort's results."""
 
 import csv
 import errno
@@ -12,9 +12,8 @@ from typing import Any, TextIO
 from dynconn.cohort.inputs.discovery import find_scans
 from dynconn.cohort.inputs.fetch import ensure_fetched
 from dynconn.cohort.simulation.roster import simulated_scans
-from dynconn.core.settings.loading import load_settings
+from dynconn.core.settings.loading import load_settings, overridden_keys
 from dynconn.core.settings.recorded import result_places
-from dynconn.core.settings.repeats import overridden_keys
 from dynconn.core.storage.files import read_json
 from dynconn.core.storage.names import sidecar_of
 from dynconn.errors import InputError
@@ -115,6 +114,6 @@ def refuse_other_cohort(plan: Plan, folder: Folder, records: Iterable[Record]) -
         own = settings.scans or "the simulated cohort, since no config sets `scans`"
         raise InputError(
             f"{folder.root} holds the results of another cohort, with {len(earlier):,} scans such "
-            f"as {earlier[0]}, and this run is of {own}. Name that study's `--configfile`, or set "
+            f"as {earlier[0]}, and this run is of {own}. Name that cohort's `--configfile`, or set "
             "other `results`. To replace them, add `--config replace_cohort=true`."
         )

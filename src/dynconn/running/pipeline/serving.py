@@ -62,7 +62,7 @@ def _fork_job(request: list[str], asker: socket.socket, listener: socket.socket)
 def _preload(root: str, log: str) -> None:
     """Load what a job will need, so that no later job has to load it again."""
     job, (plan, _, digests) = Folder(root).job_logged_in(log), planned(root)
-    step, analysis = plan.steps[job.step]
+    step, analysis = plan.steps[job.step], plan.owners[job.step]
     plan.values_of(job.variant)
     for path in (Path(root, path) for path in plan.inputs(job) if path.endswith(SELECTION)):
         parsed(path, digests.of(path))

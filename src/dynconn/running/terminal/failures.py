@@ -4,7 +4,6 @@ import errno
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -16,22 +15,13 @@ STOPPED = "Stopped. Run the same command to go on from here."
 SHORT_WRITE = r"OSError: \d+ requested and \d+ written"
 SNAKEMAKES_ADDITIONS = re.compile(r'\n(?:  File "|Wildcards:)')
 FULL_DISK = re.compile("|".join([*map(os.strerror, (errno.ENOSPC, errno.EDQUOT)), SHORT_WRITE]))
-
-
-@dataclass(frozen=True)
-class FailedJob:
-    rule: str
-    log: Path | None
-
-    def text(self) -> str:
-        if self.log is None or not self.log.is_file():
-            return ""
-        return self.log.read_text(encoding="utf-8", errors="replace")
+#: A job's rule and its log.
+FailedJob = tuple[str, Path | None]
 
 
 def explain(jobs: Sequence[FailedJob], errors: Sequence[str], stray: str) -> list[str]:
     """``errors`` are Snakemake's own messages, and ``stray`` is what jobs wrote to stderr."""
-    logs = [job.text() for job in jobs]
+    logs = [log.read_text("utf-8", "replace") if log and log.is_file() else "" for _, log in jobs]
     if any(FULL_DISK.search(text) for text in (*logs, *errors, stray)):
         return [f"{REFUSAL_MARK} the disk is full. Make room, then run the same command again."]
     if any(re.search(r"exit status 143|SIGTERM", error) for error in errors):
@@ -43,10 +33,10 @@ def explain(jobs: Sequence[FailedJob], errors: Sequence[str], stray: str) -> lis
         line for text in refusals for line in text.splitlines() if line.strip()
     )
     lines = [REFUSAL_MARK, *problems] if problems else []
-    crashed = [(job, log) for job, log in zip(jobs, logs, strict=True) if REFUSAL_MARK not in log]
-    for job, log in crashed[:MAX_FAILURES]:
-        lines.append(f"The step {job.rule} failed: {_last_words(log, stray)}")
-        lines += [f"Its log is {job.log}"] if log else []
+    crashed = [(*job, log) for job, log in zip(jobs, logs, strict=True) if REFUSAL_MARK not in log]
+    for rule, log, text in crashed[:MAX_FAILURES]:
+        lines.append(f"The step {rule} failed: {_last_words(text, stray)}")
+        lines += [f"Its log is {log}"] if text else []
     if len(crashed) > MAX_FAILURES:
         lines.append(f"{len(crashed) - MAX_FAILURES:,} more jobs failed.")
     if not (jobs or lines) and errors:

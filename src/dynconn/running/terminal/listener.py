@@ -52,7 +52,7 @@ class Listener:
                 self.meter.count(fields["done"], fields["total"])
             case LogEvent.JOB_ERROR:
                 log = Path(fields["log"][0]).absolute() if fields["log"] else None
-                self.failed[fields["jobid"]] = FailedJob(fields["rule_name"], log)
+                self.failed[fields["jobid"]] = fields["rule_name"], log
                 self.meter.end(fields["jobid"])
                 self.errors.append(fields["rule_msg"] or "")
             case _:

@@ -42,7 +42,7 @@ class Run:
     def __init__(self, command: engine.Command) -> None:
         self.command = command
         self.console = new_console()
-        self.listener = Listener(self.console, self._show_cohort)
+        self.listener = Listener(self.console, lambda: self._summarise("cohort"))
         self.is_interrupted = self.has_shown_cohort = False
         self.began = time.monotonic()
 
@@ -57,6 +57,7 @@ class Run:
         from dynconn.core.study import Study
         from dynconn.running.terminal import summary
 
+        self.has_shown_cohort |= part == "cohort"
         # The settings are this run's, as the folder may still hold an earlier run's sidecars.
         with chdir(self.command.directory):
             study = Study(stored_results(self.results), load_settings(self.command.config))
@@ -102,10 +103,6 @@ class Run:
         for text in filter(None, self.listener.preamble):
             say(new_console(stderr=True), text)
 
-    def _show_cohort(self) -> None:
-        self.has_shown_cohort = True
-        self._summarise("cohort")
-
     def _show_failure(self, stray: str) -> None:
         heard, console = self.listener, new_console(stderr=True)
         if self.is_interrupted:
@@ -113,9 +110,8 @@ class Run:
         elif not heard.has_begun and not heard.errors:
             self._replay()
         else:
-            say(
-                console, "\n".join(explain(list(heard.failed.values()), heard.errors, stray)), "red"
-            )
+            reasons = explain(list(heard.failed.values()), heard.errors, stray)
+            say(console, "\n".join(reasons), "red")
             if heard.log:
                 say(console, f"Snakemake's log is {heard.log}", "dim")
 
@@ -123,7 +119,7 @@ class Run:
         heard, targets = self.listener, self.command.targets
         took = f"Finished in {duration(time.monotonic() - self.began)}."
         if not self.has_shown_cohort and "cohort" in targets:
-            self._show_cohort()
+            self._summarise("cohort")
         # A report that this run was not asked for may be of other settings.
         is_whole = targets <= {"all", "report"} and not self.command.stops_early
         has_report = (self.results / REPORT).is_file() and (REPORT in heard.written or is_whole)
