@@ -37,9 +37,8 @@ ANALYSIS = Analysis(
     also_builds=(*PUBLISHED, "figures/networks.png"),
     steps=(
         Step(
-            name="save_scan_maps",
-            about="Save a scan's own maps of the networks.",
             run=save_scan_maps,
+            about="Save a scan's own maps of the networks.",
             reads=(NETWORKS,),
             writes=tuple(SCAN_FILES),
             writes_when=SCAN_FILES,
@@ -47,9 +46,8 @@ ANALYSIS = Analysis(
             memory=scan_memory,
         ),
         Step(
-            name="collect_scan_maps",
-            about="Find a scan's own maps within the cohort's mask, for the voxel-wise tests.",
             run=collect_scan_maps,
+            about="Find a scan's own maps within the cohort's mask, for the voxel-wise tests.",
             reads=(NETWORKS,),
             writes=("work/networks/scans/{scan}.zip",),
             when=_has_tests,
@@ -57,9 +55,8 @@ ANALYSIS = Analysis(
             memory=scan_memory,
         ),
         Step(
-            name="compare_scan_maps",
-            about="Test the subjects' maps voxel by voxel.",
             run=compare_scan_maps,
+            about="Test the subjects' maps voxel by voxel.",
             reads=(
                 NETWORKS,
                 "work/networks/scans/{scan}.zip",
@@ -74,9 +71,8 @@ ANALYSIS = Analysis(
             minutes=lambda size: 30 + 0.01 * size.input_mb,
         ),
         Step(
-            name="save_states",
-            about="Save a method's states as an image, with each region's value in its voxels.",
             run=save_states,
+            about="Save a method's states as an image, with each region's value in its voxels.",
             reads=(METHOD_TABLES, "cohort/regions", ROSTER, "networks/maps.*"),
             writes=tuple(STATE_FILES),
             writes_when=STATE_FILES,

@@ -6,7 +6,6 @@ from dynconn.analyses.patterns.blocks import block_jobs
 from dynconn.analyses.patterns.settings import PatternsSettings
 from dynconn.core.contract import Analysis, Method, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.registry import is_plugin
 from dynconn.core.steps import FEATURES, ROSTER, SCANS, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
@@ -33,7 +32,7 @@ def _edge_tests(method: Analysis) -> Iterator[Step]:
     name, blocks = method.name, f"work/{method.name}/edge_blocks/{{batch}}.zip"
     reads = (*SCANS, ROSTER, *[model_of(name)] * bool(method.fit), courses_of(name))
     # A plugin's `edge_maps` may differ from the edges that it publishes.
-    is_stored = f"{name}/edges.npy" in method.tables and not is_plugin(method)
+    is_stored = f"{name}/edges.npy" in method.tables and not method.is_plugin
     if is_stored:
         reads = (SELECTION, ROSTER, f"{name}/edges.npy")
     can_be_split = is_stored or method.maps_are_by_edge
@@ -75,18 +74,16 @@ ANALYSIS = Analysis(
     steps_for=_edge_tests,
     steps=(
         Step(
-            name="check_edges",
-            about="Find the edges that `statistics.edges` names. A wrong name stops the run here.",
             run=check_edges,
+            about="Find the edges that `statistics.edges` names. A wrong name stops the run here.",
             reads=(SELECTION,),
             writes=("work/patterns/chosen_edges.json",),
             when=lambda run: run.settings.statistics.edges,
             is_check=True,
         ),
         Step(
-            name="compare_tangent_edges",
-            about="Test the pattern of static connectivity in tangent space.",
             run=compare_tangent_edges,
+            about="Test the pattern of static connectivity in tangent space.",
             reads=(SELECTION, ROSTER, "work/tangent/edges/{batch}.zip"),
             writes=("work/static/tangent_tests/maps.zip",),
             # Tangent space mixes all edges, so it cannot test only those of `statistics.edges`.
@@ -95,18 +92,16 @@ ANALYSIS = Analysis(
             minutes=lambda size: 20 + 0.02 * size.input_mb,
         ),
         Step(
-            name="combine_patterns",
-            about="Test each method's whole pattern, and name the surviving subnetworks and edges.",
             run=combine_patterns,
+            about="Test each method's whole pattern, and name the surviving subnetworks and edges.",
             reads=(SELECTION, ROSTER, FEATURES, "work/*_tests/maps.zip"),
             writes=TABLES,
             memory=lambda size: 1500 + 4 * size.input_mb,
             minutes=lambda size: 10 + 0.2 * size.input_mb,
         ),
         Step(
-            name="gather_features",
-            about="Put every feature into one table, beside the sheet's columns.",
             run=gather_features,
+            about="Put every feature into one table, beside the sheet's columns.",
             reads=(ROSTER, FEATURES),
             writes=("features",),
         ),

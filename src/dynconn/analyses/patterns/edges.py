@@ -130,7 +130,7 @@ def _kept(tests: EdgeTests) -> dict[str, Any]:
     notable = np.flatnonzero((cells["q"] < SIGNIFICANT) | (cells["subnetwork"] > 0))
     return {
         "pattern": vars(tests.pattern),
-        # Unlike t, z has a mean square of 1 by chance however small the study is.
+        # Unlike t, z has a mean square of 1 by chance however small the cohort is.
         "z": (size * np.where(cells["t"] < 0, -1, 1)).astype(np.float32),
         "notable": {"cell": notable} | {n: cells[n].ravel()[notable] for n in NOTABLE_COLUMNS},
     }

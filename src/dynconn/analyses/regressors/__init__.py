@@ -7,7 +7,7 @@ from dynconn.core.steps import SELECTION, Outline, Step, courses_of, model_of
 with deferred_imports():
     from dynconn.analyses.regressors.figures import regressor_values, regressors
     from dynconn.analyses.regressors.report import findings, methods_text, results_text, section
-    from dynconn.analyses.regressors.steps import follow_regressors, read_regressors
+    from dynconn.analyses.regressors.steps import compare_regressors, read_regressors
 
 TABLES = ("regressors/summary", "regressors/values", "regressors/people")
 SERIES = "work/regressors/series/all.zip"
@@ -31,18 +31,16 @@ ANALYSIS = Analysis(
     tables=TABLES,
     steps=(
         Step(
-            name="read_regressors",
-            about="Read each scan's values by frame. A fault in them stops the run here.",
             run=read_regressors,
+            about="Read each scan's values by frame. A fault in them stops the run here.",
             reads=(SELECTION,),
             writes=(SERIES,),
             when=_has_regressors,
             is_check=True,
         ),
         Step(
-            name="compare_regressors",
+            run=compare_regressors,
             about="Predict each regressor from each method's values, in held-out people.",
-            run=follow_regressors,
             reads=(SERIES, SELECTION, model_of("*"), courses_of("*")),
             writes=TABLES,
             when=_has_regressors,

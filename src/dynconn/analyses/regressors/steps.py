@@ -25,7 +25,7 @@ from dynconn.cohort.inputs.scan import Scan, Source
 from dynconn.cohort.regressors import regressors_by_scan
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
-from dynconn.core.scans.windows import window_length
+from dynconn.core.scans.loading import window_length
 from dynconn.core.storage.tables import as_described
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
@@ -51,7 +51,7 @@ def read_regressors(job: Job) -> None:
     job.results.write_batch(STAGE, "all", found.items())
 
 
-def follow_regressors(job: Job) -> None:
+def compare_regressors(job: Job) -> None:
     by_name: dict[str, dict[str, Floats]] = defaultdict(dict)
     for scan, own in job.results.by_scan(STAGE).items():
         for name, series in own.items():

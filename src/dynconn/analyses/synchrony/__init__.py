@@ -7,7 +7,7 @@ from dynconn.core.steps import ROSTER, SELECTION, Step, courses_of, model_of
 with deferred_imports():
     from dynconn.analyses.synchrony.figures import synchrony, synchrony_moments, synchrony_states
     from dynconn.analyses.synchrony.report import findings, methods_text, results_text, section
-    from dynconn.analyses.synchrony.steps import check_stimuli, measure_synchrony
+    from dynconn.analyses.synchrony.steps import check_stimuli, compare_viewers
 
 MEASURED = tuple(
     f"synchrony/{name}" for name in ("summary", "values", "scans", "timeline", "moments", "states")
@@ -35,17 +35,15 @@ ANALYSIS = Analysis(
     families={"synchrony": FAMILY},
     steps=(
         Step(
-            name="check_stimuli",
-            about="Find who shared a stimulus. If nobody did, the run stops here.",
             run=check_stimuli,
+            about="Find who shared a stimulus. If nobody did, the run stops here.",
             reads=(ROSTER,),
             writes=("synchrony/stimuli",),
             is_check=True,
         ),
         Step(
-            name="compare_viewers",
+            run=compare_viewers,
             about="Correlate each method's values between people, as they are and shifted.",
-            run=measure_synchrony,
             reads=("synchrony/stimuli", ROSTER, SELECTION, model_of("*"), courses_of("*")),
             writes=MEASURED,
         ),

@@ -49,7 +49,7 @@ def check_stimuli(job: Job) -> None:
     job.results.write_table("synchrony/stimuli", counts.reset_index())
 
 
-def measure_synchrony(job: Job) -> None:
+def compare_viewers(job: Job) -> None:
     stimuli = job.results.table("synchrony/stimuli").query("people > 1")["stimulus"]
     parts = defaultdict(list)
     pairs: dict[str, list[Pairs]] = defaultdict(list)
