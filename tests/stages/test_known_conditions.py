@@ -129,6 +129,18 @@ def test_a_sheet_may_have_a_condition_of_its_own_and_choose_the_tested_scans_by_
     assert set(tests["contrast"]) == {"b-a", "c-a", "c-b", "trial_type"} and set(tests["n"]) == {5}
 
 
+def test_the_order_of_levels_may_list_one_that_no_scan_with_conditions_has(cohort):
+    series, scans = cohort
+    study = dynconn.analyse(
+        series,
+        scans.assign(dose=["low"] * 5 + ["high"], events=[*scans["events"][:5], None]),
+        analyses=["caps", "conditions"],
+        caps={"count": 2, "restarts": 2},
+        statistics={"variable": "dose", "levels": {"dose": ["low", "high"]}, "surrogate_draws": 1},
+    )
+    assert set(study.table("conditions/tests")["n"]) == {5}
+
+
 def test_brief_trials_are_decoded_as_blocks_or_the_findings_say_why_not(cohort, tmp_path):
     series, scans = cohort[0], cohort[1].copy()
     for row, path in enumerate(scans["events"]):

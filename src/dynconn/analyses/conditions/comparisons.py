@@ -25,8 +25,10 @@ def compare_conditions(job: Job) -> None:
         roster = job.roster.loc[scans].assign(trial_type=conditions).reset_index(drop=True)
         features = features[own["feature"].unique()].reset_index(drop=True)
         pairs = "all" if conditions.nunique() <= MAX_CONDITIONS_IN_PAIRS else "reference"
+        # The levels that the settings name are those of the whole cohort, and may be absent here.
+        own_design = {"variable": "trial_type", "pairs": pairs}
         design = job.settings.statistics.model_copy(
-            update={"variable": "trial_type", "pairs": pairs, "reference": {}, "subset": {}}
+            update=own_design | {"reference": {}, "levels": {}, "subset": {}}
         )
         tests = Comparisons(roster, job.settings.model_copy(update={"statistics": design}), method)
         tables.append(tests.test(features).assign(method=method, series=series))
