@@ -26,6 +26,7 @@ from dynconn.running.pipeline.locations import ROOT
 from dynconn.running.pipeline.records import Task
 from dynconn.running.pipeline.safety import lock, plan_run
 from dynconn.running.plan import JobId, steps_of
+from dynconn.running.terminal.progress import STARTS, stage_of
 
 
 def test_every_faulty_setting_is_listed_with_a_remedy():
@@ -95,6 +96,14 @@ def test_every_step_reads_only_what_some_step_writes():
     read |= {name for analysis in BUILT_IN for name in (*analysis.tables, *analysis.also_builds)}
     unknown = [n for n in read if n[0] != "<" and not any(fnmatchcase(each, n) for each in written)]
     assert unknown == []
+
+
+def test_the_progress_bar_calls_no_step_that_follows_the_features_an_analysis_of_scans():
+    steps = [step for analysis in BUILT_IN for step in steps_of(analysis, BUILT_IN)]
+    tested = ("<features>", "statistics/", "*/checks", "work/further/", "{variant}")
+    late = [step.name for step in steps if any(name.startswith(tested) for name in step.reads)]
+    assert "judge_findings" in late and set(map(stage_of, late)) == {"Testing"}
+    assert all(any(step.name.startswith(start) for step in steps) for start in STARTS)
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/**/*.yaml")), ids=lambda path: path.name)

@@ -12,12 +12,14 @@ from dynconn.running.terminal.screen import say
 #: The stages in their order, each with how its rules' names start. The longest match decides.
 STAGES = {
     "Reading the scans": (
-        *("simulate_", "read_", "extract_", "check_quality", "check_cohort"),
-        *("plan_tests",),
+        *("simulate_", "read_", "extract_", "check_quality", "check_cohort", "plan_tests"),
     ),
     "Fitting models": ("fit_",),
     "Analysing the scans": ("",),
-    "Testing": ("compare_", "permute_", "predict_", "check_findings", "score_methods"),
+    "Testing": (
+        *("compare_", "permute_", "predict_", "examine_", "combine_", "score_methods", "judge_"),
+        *("check_measures", "plan_for_", "draw_for_", "gather_features", "gather_robustness"),
+    ),
     "Drawing figures": ("draw_",),
     "Writing the report": ("write_report",),
 }
