@@ -220,6 +220,14 @@ def test_bids_files_in_a_sheet_keep_their_subject_tr_and_outliers(write, find):
     ]
 
 
+@pytest.mark.parametrize("cell", ["", "n/a", "NA", "-999"])
+def test_a_missing_tr_comes_from_the_sidecar_before_the_setting(cell, write, find):
+    write("a.tsv")
+    write("a.json", '{"RepetitionTime": 0.8}')
+    (scan,) = find(write("scans.csv", f"path,tr\na.tsv,{cell}\n"), tr=2, missing_values=[-999])
+    assert scan.source.tr == 0.8
+
+
 @pytest.mark.parametrize("ending", ["desc-preproc_bold.nii.gz", "den-91k_bold.dtseries.nii"])
 def test_fmriprep_images_in_a_sheet_find_their_confounds(ending, write, find):
     image = write(f"sub-1_task-rest_space-X_{ending}")

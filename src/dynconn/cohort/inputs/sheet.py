@@ -101,7 +101,7 @@ def _add_sidecar(record: Record, columns: Columns, sidecars: Sidecars) -> None:
     folder, name = os.path.split(record.source.path)
     if name.startswith("sub-") and "_" in name:
         add_companions(record, sidecars)
-    if record.source.tr is None and not columns.lookup(record, "tr")[0]:
+    if record.source.tr is None and is_missing(columns.lookup(record, "tr")[0] or ""):
         path = f"{folder or '.'}/{split_name(name)[0]}.json"
         if is_listed(path):
             tr = number_in(read_sidecar(path, sidecars.problems), "RepetitionTime")
