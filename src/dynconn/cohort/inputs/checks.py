@@ -21,7 +21,7 @@ from dynconn.cohort.inputs.files import (
     split_name,
 )
 from dynconn.cohort.inputs.records import KNOWN_COLUMNS, Columns, Record
-from dynconn.cohort.inputs.tables import exact_key
+from dynconn.cohort.inputs.tables import exact_key, keys_of
 from dynconn.cohort.inputs.values import heading_key
 from dynconn.core.settings.images import ImagesSettings
 from dynconn.errors import listing, suggestion
@@ -124,17 +124,15 @@ def check_images(records: list[Record], images: ImagesSettings) -> Iterator[str]
         )
 
 
-def check_bytes(records: list[Record], columns: Columns) -> Iterator[str]:
-    """Report bytes that are not UTF-8, in the columns that were read."""
+def check_bytes(records: list[Record], keys: set[str]) -> Iterator[str]:
     for entry in (entry for record in records for entry in record.entries):
-        if any(BAD_BYTE in entry.cells.get(key, "") for key in columns.used):
+        if any(BAD_BYTE in entry.cells.get(key, "") for key in keys):
             yield f"{entry.where} {NOT_UTF8}"
 
 
 def check_columns(columns: Columns) -> Iterator[str]:
-    """The `columns` setting, and that no column in use is there twice."""
-    tables = columns.tables
-    keys = {key for table in tables.values() for row in table.entries[:1] for key in row.cells}
+    """That the setting `columns` renames known columns to headings that exist."""
+    keys = {key for heading in columns.headings for key in keys_of(heading)}
     for column, heading in columns.renamed.items():
         if column not in KNOWN_COLUMNS:
             yield (
@@ -143,16 +141,17 @@ def check_columns(columns: Columns) -> Iterator[str]:
             )
         elif heading_key(heading) not in keys:
             yield absent_column("columns", heading, columns)
-    yield from check_repeats(columns)
 
 
-def check_repeats(columns: Columns) -> Iterator[str]:
-    for path, table in columns.tables.items():
+def check_used_columns(records: list[Record], columns: Columns) -> Iterator[str]:
+    """That each column that was read is there only once, and holds UTF-8."""
+    for table in columns.tables.values():
         # In a sheet, `group` beside `Group` is more likely a mistake than two variables.
         spellings = Counter(heading.casefold() for heading in table.headings)
         twins = (h for h in table.headings if spellings[h.casefold()] > 1)
         doubtful = {heading_key(h) for h in twins if exact_key(h) in columns.used}
-        yield from table.repeats(path, columns.used | doubtful)
+        yield from table.repeats(columns.used | doubtful)
+    yield from check_bytes(records, columns.used)
 
 
 def absent_column(setting: str, heading: str, columns: Columns) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,10 @@ from dynconn.cohort.inputs.variables import Variables
 from dynconn.core.settings.model import Settings
 from dynconn.errors import listing
 
-COVARIATES = ("site", "age", "sex", "mean_fd")
+COVARIATES: dict[str, Callable[[Variables, str], list[Any]]] = {
+    "site": Variables.categories, "sex": Variables.sexes,
+    "age": Variables.numbers, "mean_fd": Variables.numbers,
+}  # fmt: skip
 #: Under these headings, numbers name categories.
 CODED = re.compile(
     r"(scanner|site|cent(er|re)|cohort|batch|study|protocol|race|ethnicity|family|fam|diagnosis|dx"
@@ -27,23 +29,15 @@ CODED = re.compile(
 
 
 def join_and_select(
-    records: list[Record],
-    participants: str | Path | None,
-    by_column: Select,
-    columns: Columns,
-    problems: list[str],
+    records: list[Record], participants: str | Path | None, by_column: Select, columns: Columns
 ) -> list[Record]:
     """Give the scans their participants' rows, and keep those that ``select`` chooses."""
     for record in records:
         record.session = session_of(record, columns)
-    unlisted = []
-    if participants:
-        unlisted = join_participants(Path(participants), records, columns, problems)
+    unlisted = join_participants(Path(participants), records, columns) if participants else set()
     records = select_by_column(records, by_column, columns)
-    kept = {id(record) for record in records}
-    names = dict.fromkeys(_visit(record, columns) for record in unlisted if id(record) in kept)
-    if names:
-        problems.append(
+    if names := dict.fromkeys(_visit(record, columns) for record in records if record in unlisted):
+        columns.problems.append(
             f"{participants} has no row for {listing(names)}. Add the rows, or leave the scans out."
         )
     return records
@@ -54,41 +48,34 @@ def _visit(record: Record, columns: Columns) -> str:
     return f"{record.subject} ses-{session.removeprefix('ses-')}" if session else record.subject
 
 
-def describe_scans(
-    records: list[Record], columns: Columns, settings: Settings, problems: list[str]
-) -> list[Scan]:
-    """The scans. Raises one ``InputError`` with ``problems`` and all that are found here."""
-    problems += checks.check_identifiers(records)
-    variables = Variables(records, columns, problems)
-    times = variables.repetition_times(settings.tr)
+def describe_scans(records: list[Record], columns: Columns, settings: Settings) -> list[Scan]:
+    """The scans. Raises one ``InputError`` with the problems found before, and those found here."""
+    columns.problems += checks.check_identifiers(records)
+    variables = Variables(records, columns)
+    variables.set_repetition_times(settings.tr)
     groups = variables.groups(settings.control, needs_control=settings.statistics.needs_control)
-    problems += checks.check_one_group_each(records, groups)
-    sessions, extra = variables.sessions(), _named_columns(variables, settings)
-    modelled = _modelled_columns(settings, has_groups=any(groups))
-    sites = _covariate(variables, "site", Variables.categories, modelled)
-    sexes = _covariate(variables, "sex", Variables.sexes, modelled)
-    ages = _covariate(variables, "age", Variables.numbers, modelled)
-    motion = _covariate(variables, "mean_fd", Variables.numbers, modelled)
-    stimuli = variables.categories("stimulus")
-    problems += [*checks.check_columns(columns), *checks.check_bytes(records, columns)]
-    raise_any(problems)
+    columns.problems += checks.check_one_group_each(records, groups)
+    fields: dict[str, list[Any]] = {"group": groups, "session": variables.sessions()}
+    extra, modelled = _named_columns(variables, settings), _modelled_columns(settings, groups)
+    for column in COVARIATES:
+        fields[column] = _covariate(variables, column, is_modelled=column in modelled)
+    fields["stimulus"] = variables.categories("stimulus")
+    columns.problems += [
+        *checks.check_columns(columns),
+        *checks.check_used_columns(records, columns),
+    ]
+    raise_any(columns.problems)
     subjects: dict[str, str] = {}
     unused = columns.unused
     return [
         Scan(
             name=record.name,
-            source=replace(record.source, tr=times[row]),
+            source=record.source,
             subject=subjects.setdefault(record.subject.casefold(), record.subject),
-            group=groups[row],
-            site=sites[row],
-            age=ages[row],
-            sex=sexes[row],
-            mean_fd=motion[row],
+            **{field: values[row] for field, values in fields.items()},
             extra={column: values[row] for column, values in extra.items()},
-            session=sessions[row],
             events=record.events,
-            events_start=_events_start(record, times[row] or 0),
-            stimulus=stimuli[row],
+            events_start=_events_start(record),
             regressors=record.regressors,
             displacement=record.displacement,
             other_cells={name: columns.lookup(record, name)[0] or "" for name in unused},
@@ -97,7 +84,7 @@ def describe_scans(
     ]
 
 
-def _events_start(record: Record, tr: float) -> float:
+def _events_start(record: Record) -> float:
     """The time of the scan's first frame on its events table's clock.
 
     A table beside the file counts from the file's first frame, and any other from the scan's.
@@ -106,40 +93,31 @@ def _events_start(record: Record, tr: float) -> float:
     if skipped and not record.has_file_events:
         # The frames that the pipeline dropped came before an earlier part of the file.
         skipped = -record.source.dropped_frames
-    return record.start_time + skipped * tr
+    return record.start_time + skipped * (record.source.tr or 0)
 
 
-def _modelled_columns(settings: Settings, *, has_groups: bool) -> set[str]:
+def _modelled_columns(settings: Settings, groups: list[str | None]) -> set[str]:
     tests = settings.statistics
-    is_auto = "auto" in tests.listed_covariates and (
-        has_groups or tests.tested_columns != ["group"]
-    )
+    has_tests = any(groups) or tests.tested_columns != ["group"]
+    is_auto = has_tests and "auto" in tests.listed_covariates
     return {*settings.named_columns, *(COVARIATES if is_auto else ())}
 
 
-def _covariate(
-    variables: Variables,
-    column: str,
-    read: Callable[[Variables, str], list[Any]],
-    modelled: set[str],
-) -> list[Any]:
+def _covariate(variables: Variables, column: str, *, is_modelled: bool) -> list[Any]:
     """A standard column's values. If no model uses it, a bad cell only makes it unknown."""
-    if column in modelled:
-        return read(variables, column)
-    trial = Variables(variables.records, replace(variables.columns, used=set()), [])
-    values = read(trial, column)
-    faults = chain(
-        checks.check_repeats(trial.columns), checks.check_bytes(trial.records, trial.columns)
-    )
-    if trial.problems or any(faults):
+    if is_modelled:
+        return COVARIATES[column](variables, column)
+    trial = replace(variables.columns, used=set(), problems=[])
+    values = COVARIATES[column](Variables(variables.records, trial), column)
+    if trial.problems or any(checks.check_used_columns(variables.records, trial)):
         return [None] * len(values)
-    variables.columns.used |= trial.columns.used
+    variables.columns.used |= trial.used
     return values
 
 
 def _named_columns(variables: Variables, settings: Settings) -> dict[str, list[Any]]:
     """The columns that the settings name and that a ``Scan`` has no field for."""
-    tests = settings.statistics
+    tests, columns = settings.statistics, variables.columns
     # These need no column, since a setting or the files can give them.
     optional = {"tr"}
     if ("group",) in tests.terms or "group" not in tests.named_columns:
@@ -154,13 +132,14 @@ def _named_columns(variables: Variables, settings: Settings) -> dict[str, list[A
     coded = set(map(heading_key, categories))
     extra: dict[str, list[Any]] = {}
     for column in settings.named_columns:
+        key = heading_key(column)
         if column not in optional and not variables.has(column):
             setting = "cohort.match_on" if column == settings.cohort.match_on else "statistics"
-            variables.problems.append(checks.absent_column(setting, column, variables.columns))
+            columns.problems.append(checks.absent_column(setting, column, columns))
         elif column in KNOWN_COLUMNS and column not in ("stimulus", "frames", "regressors"):
             continue
-        elif heading_key(column) in coded or CODED.fullmatch(heading_key(column)):
+        elif key in coded or CODED.fullmatch(key) or not variables.is_numeric(column):
             extra[column] = variables.categories(column)
         else:
-            extra[column] = variables.numbers_or_categories(column)
+            extra[column] = variables.amounts(column, signed=True)
     return extra

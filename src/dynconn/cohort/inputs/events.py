@@ -46,34 +46,35 @@ def read_events(path: str | Path, column: str = "trial_type") -> list[Event]:
             f"{path} has no header and names no condition, like FSL's files of onset, duration "
             f"and weight. {ONE_TABLE}"
         )
-    problems: list[str] = []
-    table = read_table(path, ["onset"], ONE_TABLE, problems)
-    variables = Variables.of_table(table, Columns({}, {"onset": frozenset()}), problems)
+    table = read_table(path, ["onset"], ONE_TABLE)
+    columns = Columns({}, {"onset": frozenset()})
+    variables = Variables.of_table(table, columns)
     if table.entries:
-        _check_headings(path, table, variables, column)
+        _check_headings(table, variables, column)
     onsets, durations = variables.amounts("onset", signed=True), variables.amounts("duration")
     events = []
     for row, onset, duration, kind in zip(
         table.entries, onsets, durations, variables.categories(column), strict=True
     ):
         if kind and not row.cells[table.key]:
-            problems.append(f"{row.where} has no onset. Give it in seconds, or write n/a.")
+            columns.problems.append(f"{row.where} has no onset. Give it in seconds, or write n/a.")
         elif kind and onset is not None:
             events.append(Event(onset, duration or 0.0, kind))
-    problems += check_bytes(variables.records, variables.columns)
-    problems += table.repeats(path, variables.columns.used)
-    raise_any(problems)
+    columns.problems += check_bytes(variables.records, columns.used)
+    raise_any(columns.problems + table.repeats(columns.used))
     return sorted(events)
 
 
-def _check_headings(path: str | Path, table: Table, variables: Variables, column: str) -> None:
+def _check_headings(table: Table, variables: Variables, column: str) -> None:
     if not variables.has("duration"):
-        raise InputError(f"{path} has no column `duration`. {ONE_TABLE}")
+        raise InputError(f"{table.path} has no column `duration`. {ONE_TABLE}")
     times = [heading for heading in table.headings if heading_key(without_unit(heading)) in TIMES]
     if not variables.has(column):
         others = [heading for heading in table.headings if heading not in times]
         choose = f"Set `conditions.column` to the one that names the conditions: {listing(others)}."
-        raise InputError(f"{path} has no column `{column}`. {choose if others else ONE_TABLE}")
+        raise InputError(
+            f"{table.path} has no column `{column}`. {choose if others else ONE_TABLE}"
+        )
     for heading in times:
         if heading_key(heading.removeprefix(without_unit(heading))) not in SECONDS:
-            raise InputError(f"{path} has the column `{heading}`. Give its times in seconds.")
+            raise InputError(f"{table.path} has the column `{heading}`. Give its times in seconds.")

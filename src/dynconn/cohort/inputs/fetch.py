@@ -4,6 +4,7 @@ from pathlib import Path
 
 from dynconn.cohort.inputs.files import exists
 from dynconn.cohort.inputs.folders import abide
+from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.selection import select_by_column, wanted_values
 from dynconn.core.settings.model import Settings
@@ -24,10 +25,9 @@ def ensure_fetched(settings: Settings, url: str | None = None) -> None:
     dataset = folder if folder.name == abide.DATASET else folder / abide.DATASET
     if not exists(dataset / abide.PHENOTYPES):
         _download(dataset, variant, [], url)
-    columns, problems = Columns.of(settings), list[str]()
-    published = abide.published_scans(dataset / abide.PHENOTYPES, columns, problems)
-    if problems:
-        raise InputError(*problems)
+    columns = Columns.of(settings)
+    published = abide.published_scans(dataset / abide.PHENOTYPES, columns)
+    raise_any(columns.problems)
     by_column = {key: own for key, own in settings.select.items() if key not in abide.VARIANTS}
     pipeline, strategy, derivative = variant.values()
     ending = f"_{derivative}.nii.gz" if derivative == "func_preproc" else f"_{derivative}.1D"

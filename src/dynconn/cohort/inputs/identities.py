@@ -39,13 +39,13 @@ def name_scans(records: list[Record]) -> None:
             record.name += f"_{source.first_frame}-{source.last_frame or 'end'}"
 
 
-def name_subjects(records: list[Record], columns: Columns, problems: list[str]) -> None:
+def name_subjects(records: list[Record], columns: Columns) -> None:
     """By the subject column or, without one, by what the files' names say."""
     cells = [columns.cell(record.entries[0], "subject") or "" for record in records]
     _group_by_file_names(records, sets_subject=not any(cells))
     for record, cell in zip(records, cells, strict=True) if any(cells) else ():
         if not cell or cell.upper() == "#N/A" or ERROR_VALUE.fullmatch(cell):
-            problems.append(
+            columns.problems.append(
                 f"{record.where} has no subject. Fill it in; write n/a for a person's only scan."
             )
         elif cell.lower() != "n/a":

@@ -21,33 +21,33 @@ MAX_REGRESSORS = 100
 
 def read_features(path: str | Path, settings: Settings) -> pd.DataFrame:
     """A table's numeric columns, indexed by its column ``scan``. Columns of text are left out."""
-    problems: list[str] = []
     remedy = "Add one with each scan's name, as cohort/scans.tsv has it."
-    table = read_table(path, ["scan", settings.columns.get("scan", "scan")], remedy, problems)
+    table = read_table(path, ["scan", settings.columns.get("scan", "scan")], remedy)
     first: dict[str, str] = {}
     for entry in table.entries:
         name = entry.cells[table.key]
         if not name:
-            problems.append(f"{entry.where} names no scan. Name it, or delete the row.")
+            table.problems.append(f"{entry.where} names no scan. Name it, or delete the row.")
         elif first.setdefault(name, entry.where) != entry.where:
-            problems.append(f"{entry.where} lists {name} again, after {first[name]}. Keep one row.")
+            table.problems.append(
+                f"{entry.where} lists {name} again, after {first[name]}. Keep one row."
+            )
     headings = [h for h in table.headings if table.key not in (exact_key(h), heading_key(h))]
-    numbers = _numeric_columns(path, table, headings, settings, problems)
+    numbers = _numeric_columns(table, headings, settings)
     return numbers.set_axis(pd.Index(list(first), name="scan")).dropna(axis="columns", how="all")
 
 
 def read_regressors(path: str | Path, settings: Settings) -> pd.DataFrame:
     """A table's numeric columns, without any that only count the frames or give their time."""
-    problems: list[str] = []
     rows = _from_header_on(path, read_rows(path, spaces=True))
-    table = as_table(str(path), rows, [max(rows[0].cells, key=len)], "", problems)
+    table = as_table(str(path), rows, [max(rows[0].cells, key=len)], "")
     headings = [heading for heading in table.headings if not _counts_frames(heading)]
     if len(headings) > MAX_REGRESSORS:
         raise InputError(
             f"{path} has {len(headings)} columns, and the limit is {MAX_REGRESSORS}. Keep those "
             "that you want to test."
         )
-    return _numeric_columns(path, table, headings, settings, problems)
+    return _numeric_columns(table, headings, settings)
 
 
 def _counts_frames(heading: str) -> bool:
@@ -85,18 +85,19 @@ def _from_header_on(path: str | Path, rows: list[Row]) -> list[Row]:
     return [header, *body]
 
 
-def _numeric_columns(
-    path: str | Path, table: Table, headings: list[str], settings: Settings, problems: list[str]
-) -> pd.DataFrame:
-    variables = Variables.of_table(table, Columns.of_codes(settings), problems)
+def _numeric_columns(table: Table, headings: list[str], settings: Settings) -> pd.DataFrame:
+    # Of all the settings about columns, only `missing_values` applies to such a table.
+    columns = Columns({}, Columns.of(settings).missing)
+    variables = Variables.of_table(table, columns)
     numbers = {
         heading: variables.amounts(heading, signed=True)
         for heading in headings
         if variables.is_numeric(heading)
     }
-    problems += table.repeats(path, variables.columns.used)
-    problems += check_bytes(variables.records, Columns({}, used={table.key}))
+    columns.problems += [*table.repeats(columns.used), *check_bytes(variables.records, {table.key})]
     if not (numbers and table.entries):
-        problems.append(f"{path} has no column of numbers. Add one for each quantity.")
-    raise_any(problems)
+        columns.problems.append(
+            f"{table.path} has no column of numbers. Add one for each quantity."
+        )
+    raise_any(columns.problems)
     return pd.DataFrame(numbers, dtype=float)

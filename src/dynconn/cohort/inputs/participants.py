@@ -4,20 +4,15 @@ from collections import defaultdict
 from pathlib import Path
 
 from dynconn.cohort.inputs.records import SYNONYMS, Columns, Record
-from dynconn.cohort.inputs.sidecars import Sidecars
 from dynconn.cohort.inputs.tables import Entry, read_table
 from dynconn.cohort.inputs.values import category_key, is_missing, unpadded
-from dynconn.errors import InputError
 
 
-def join_participants(
-    path: Path, records: list[Record], columns: Columns, problems: list[str]
-) -> list[Record]:
+def join_participants(path: Path, records: list[Record], columns: Columns) -> set[Record]:
     """Give each scan its subject's row, and return the scans that have none."""
     anchors = [columns.heading("subject"), *SYNONYMS["subject"], columns.heading("scan")]
     remedy = "Head the identifiers `participant_id`, or set `columns: {subject: YOUR_HEADING}`."
-    table = read_table(path, anchors, remedy, problems)
-    columns.add(path, table)
+    table = columns.add(read_table(path, anchors, remedy))
     exact: dict[str, list[Entry]] = defaultdict(list)
     # Spreadsheets drop the zeros of 0051038.
     by_number: dict[str, list[Entry]] = defaultdict(list)
@@ -26,7 +21,7 @@ def join_participants(
         exact[label].append(entry)
         by_number[unpadded(label)].append(entry)
     labels = {_label(record.subject, "sub-") for record in records}
-    unlisted, visits = [], []
+    unlisted, visits = set(), []
     for record in records:
         own = record.name if table.key == columns.key("scan") else record.subject
         label = _label(own, "sub-")
@@ -41,14 +36,14 @@ def join_participants(
             or exact.get(record.name.casefold(), [])
         )
         if not (rows := _of_session(of_person, record.session, columns)):
-            unlisted.append(record)
+            unlisted.add(record)
             continue
         if other := next((row for row in rows if row.cells != rows[0].cells), None):
-            problems.append(
+            columns.problems.append(
                 f"{other.where} lists {own} again, after {rows[0].where}. Keep one row, or name "
                 "each row's visit, and each scan's, in a column `session`."
             )
-        _check_same_group(record, rows[0], columns, problems)
+        _check_same_group(record, rows[0], columns)
         record.entries.append(rows[0])
         visits.append((record, rows[0], of_person))
     add_personal_values(visits, columns)
@@ -86,25 +81,17 @@ def _values(rows: list[Entry], key: str) -> set[str | float]:
     return {category_key(row.cells[key]) for row in rows if not is_missing(row.cells[key])}
 
 
-def join_sessions(records: list[Record], columns: Columns, sidecars: Sidecars) -> None:
-    """Give each scan with a BIDS session its row of the subject's sessions.tsv, if there is one."""
-    for record in (record for record in records if {"sub", "ses"} <= record.entities.keys()):
-        if (path := sidecars.table_of(record.source.path, "sessions.tsv")) is None:
-            continue
-        if path not in columns.tables:
-            remedy = "Head the column of sessions `session_id`."
-            try:
-                columns.add(path, read_table(path, ["session_id"], remedy, sidecars.problems))
-            except InputError as error:
-                sidecars.problems += error.problems
-                continue
-        subject, session = record.entities["sub"], unpadded(record.entities["ses"].casefold())
-        record.entries += [
-            row
-            for row in columns.tables[path].entries
-            if unpadded(_label(row.cells["sessionid"], "ses-")) == session
-            and row.cells.get("participantid", subject).removeprefix("sub-") == subject
-        ]
+def join_session(record: Record, path: str, columns: Columns) -> None:
+    """Give a scan with a BIDS session its row of the subject's sessions.tsv."""
+    remedy = "Head the column of sessions `session_id`."
+    table = columns.tables.get(path) or columns.add(read_table(path, ["session_id"], remedy))
+    subject, session = record.entities["sub"], unpadded(record.entities["ses"].casefold())
+    record.entries += [
+        row
+        for row in table.entries
+        if unpadded(_label(row.cells["sessionid"], "ses-")) == session
+        and row.cells.get("participantid", subject).removeprefix("sub-") == subject
+    ]
 
 
 def _label(identifier: str, prefix: str) -> str:
@@ -130,12 +117,12 @@ def _of_session(rows: list[Entry], session: str | None, columns: Columns) -> lis
     return own or [row for row in rows if session_in(row, columns) is None]
 
 
-def _check_same_group(record: Record, row: Entry, columns: Columns, problems: list[str]) -> None:
+def _check_same_group(record: Record, row: Entry, columns: Columns) -> None:
     if not record.entries:
         return
     own, listed = (columns.cell(entry, "group") or "" for entry in (record.entries[0], row))
     if not is_missing(own) and not is_missing(listed) and category_key(own) != category_key(listed):
-        problems.append(
+        columns.problems.append(
             f"{record.where} gives the group {own!r}, and {row.where} gives {listed!r}. "
             "Correct one of them."
         )

@@ -1,18 +1,11 @@
 """Scans as a sheet or folder lists them, before their cells are turned into values."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Self
 
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.tables import Entry, Table, exact_key
-from dynconn.cohort.inputs.values import (
-    category_key,
-    heading_key,
-    is_missing,
-    unpadded,
-    without_unit,
-)
+from dynconn.cohort.inputs.tables import Entry, Table, exact_key, keys_of
+from dynconn.cohort.inputs.values import category_key, heading_key, is_missing, unpadded
 from dynconn.core.settings.model import Settings
 
 #: Columns that name a file, a scan or a person. `missing_values` does not apply to them.
@@ -32,7 +25,7 @@ SYNONYMS = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Record:
     #: The sheet's row or the scan's file, for messages.
     where: str
@@ -59,7 +52,7 @@ class Record:
 
 @dataclass
 class Columns:
-    """Finds a column by the name that the project or the user gives it."""
+    """Finds a column by the name that the project or the user gives it, in the tables read."""
 
     renamed: dict[str, str]
     #: The codes of ``missing_values``, by the key of their column.
@@ -70,24 +63,20 @@ class Columns:
     tables: dict[str, Table] = field(default_factory=dict)
     #: The keys of the columns that were read, so that the others can be listed as unused.
     used: set[str] = field(default_factory=set)
+    #: What is wrong with the tables and the files that they name. All is reported at once.
+    problems: list[str] = field(default_factory=list)
     #: The keys under which each column is looked for, in order.
     _tried: dict[tuple[str, str | None], tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        named = frozenset(map(heading_key, settings.named_columns))
-        return cls(settings.columns, cls.of_codes(settings).missing, named)
-
-    @classmethod
-    def of_codes(cls, settings: Settings) -> Self:
-        """For a table of numbers, to which of all settings only ``missing_values`` applies."""
         codes = settings.missing_values
         by_column = codes if isinstance(codes, dict) else {ANY_COLUMN: codes} if codes else {}
         missing = {
             heading_key(column): frozenset(category_key(code.strip()) for code in own)
             for column, own in by_column.items()
         }
-        return cls({}, missing)
+        return cls(settings.columns, missing, frozenset(map(heading_key, settings.named_columns)))
 
     def codes(self, column: str) -> frozenset[str | float]:
         """The ``category_key`` of each code that means missing in this column."""
@@ -153,9 +142,11 @@ class Columns:
             return record.facts[column], record.where
         return found
 
-    def add(self, path: str | Path, table: Table) -> None:
-        self.tables[str(path)] = table
+    def add(self, table: Table) -> Table:
+        self.tables[table.path] = table
         self.used.add(table.key)
+        self.problems += table.problems
+        return table
 
     @property
     def headings(self) -> list[str]:
@@ -165,8 +156,4 @@ class Columns:
     @property
     def unused(self) -> tuple[str, ...]:
         """The headings of the columns that nothing has read."""
-
-        def keys(name: str) -> tuple[str, ...]:
-            return exact_key(name), heading_key(name), heading_key(without_unit(name))
-
-        return tuple(name for name in self.headings if self.used.isdisjoint(keys(name)))
+        return tuple(name for name in self.headings if self.used.isdisjoint(keys_of(name)))

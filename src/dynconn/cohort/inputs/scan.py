@@ -11,7 +11,7 @@ Layout = Literal["frames_by_regions", "regions_by_frames"]
 FILE_FIELDS = ("events", "regressors", "displacement")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     """What is needed to read a scan. Paths are absolute or start at the working directory."""
 

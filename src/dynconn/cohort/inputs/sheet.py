@@ -1,25 +1,23 @@
 """The scan sheet: one row a scan."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
 from dynconn.cohort.inputs.cells import Row
-from dynconn.cohort.inputs.companions import add_companions, is_raw_image
+from dynconn.cohort.inputs.companions import add_companions, image_source
 from dynconn.cohort.inputs.description import describe_scans, join_and_select
 from dynconn.cohort.inputs.entities import parse_entities
 from dynconn.cohort.inputs.files import is_listed, split_name
 from dynconn.cohort.inputs.identities import name_scans, name_subjects
-from dynconn.cohort.inputs.participants import add_personal_values, join_sessions, session_in
+from dynconn.cohort.inputs.participants import add_personal_values, session_in
 from dynconn.cohort.inputs.paths import PathPattern, holds_time_courses, locate
 from dynconn.cohort.inputs.records import Columns, Record
 from dynconn.cohort.inputs.scan import Scan, Source
 from dynconn.cohort.inputs.selection import select_by_entity
-from dynconn.cohort.inputs.sidecars import Sidecars, number_in, read_sidecar
+from dynconn.cohort.inputs.sidecars import Sidecars
 from dynconn.cohort.inputs.tables import Entry, Table, as_table, read_table
 from dynconn.cohort.inputs.values import is_missing, to_index
 from dynconn.core.settings.model import Settings
@@ -29,9 +27,7 @@ from dynconn.errors import InputError
 FRAMES = re.compile(r"([0-9]{1,9}) *(?:[-–—:]|\.\.|to) *([0-9]{1,9}|end|)")
 
 
-def read_sheet(
-    path: Path, settings: Settings, columns: Columns, problems: list[str]
-) -> list[Record]:
+def read_sheet(path: Path, settings: Settings, columns: Columns) -> list[Record]:
     """The sheet's scans, with what lies beside their files."""
     pattern = PathPattern(settings.path_pattern) if settings.path_pattern else None
     anchor = pattern.fields[0] if pattern else "path"
@@ -41,8 +37,7 @@ def read_sheet(
         else "Head the column of file names `path`, set `columns: {path: YOUR_HEADING}`, or build "
         "the paths from other columns with `path_pattern`."
     )
-    table = read_table(path, [columns.heading(anchor)], remedy, problems)
-    columns.add(path, table)
+    table = columns.add(read_table(path, [columns.heading(anchor)], remedy))
     folder, records, pathless = Path(settings.paths_from or path.parent), [], []
     for entry in table.entries:
         cell, name = pattern.fill(entry, columns) if pattern else (entry.cells[table.key], "")
@@ -53,16 +48,17 @@ def read_sheet(
             record.name = record.name or name
     if pattern:
         records = _without_absent(records, columns)
-    _check_pathless(pathless, records, columns, problems)
-    _add_slices(records, settings, columns, problems)
-    _add_frames(records, columns, problems)
+    _check_pathless(pathless, records, columns)
+    if not records:
+        raise InputError(f"{path} lists no scans. Add a row for each below the header.")
+    _add_slices(records, settings, columns)
+    _add_frames(records, columns)
     name_scans(records)
-    name_subjects(records, columns, problems)
+    name_subjects(records, columns)
     _share_within_subjects(records, table, columns)
-    sidecars = Sidecars(problems)
-    for record in (record for record in records if not record.source.fault):
-        _add_sidecar(record, columns, sidecars)
-    join_sessions(records, columns, sidecars)
+    sidecars = Sidecars()
+    for record in records:
+        add_companions(record, columns, sidecars)
     return records
 
 
@@ -75,58 +71,38 @@ def scans_from_rows(
     is named by its cell ``scan``, which is also its ``source.path``. Raises one ``InputError``
     with every problem found.
     """
-    problems: list[str] = []
     columns = Columns.of(settings)
     lines = [Row(at, [cell.strip() for cell in row]) for at, row in enumerate([headings, *rows])]
     remedy = "Add one with each scan's key in `series`."
-    table = as_table("`scans`", lines, [columns.heading("scan")], remedy, problems)
-    columns.add("`scans`", table)
+    table = columns.add(as_table("`scans`", lines, [columns.heading("scan")], remedy))
     if not table.entries:
-        raise InputError(*problems, "`scans` has no rows. Add one for each scan.")
+        raise InputError(*columns.problems, "`scans` has no rows. Add one for each scan.")
     records = []
     for entry in table.entries:
         name = entry.cells[table.key]
         record = Record(entry.where, name, name, Source(name), parse_entities(name), [entry])
         records.append(_with_own_tables(record, Path(), columns))
-    _add_frames(records, columns, problems)
-    name_subjects(records, columns, problems)
+    _add_frames(records, columns)
+    name_subjects(records, columns)
     _share_within_subjects(records, table, columns)
     records, by_column = select_by_entity(records, settings.select)
-    records = join_and_select(records, settings.participants, by_column, columns, problems)
-    return describe_scans(records, columns, settings, problems)
-
-
-def _add_sidecar(record: Record, columns: Columns, sidecars: Sidecars) -> None:
-    """Read the TR and censored frames that lie beside a file, as if its folder had been given."""
-    folder, name = os.path.split(record.source.path)
-    if name.startswith("sub-") and "_" in name:
-        add_companions(record, sidecars)
-    if record.source.tr is None and is_missing(columns.lookup(record, "tr")[0] or ""):
-        path = f"{folder or '.'}/{split_name(name)[0]}.json"
-        if is_listed(path):
-            tr = number_in(read_sidecar(path, sidecars.problems), "RepetitionTime")
-            record.source = replace(record.source, tr=tr)
+    records = join_and_select(records, settings.participants, by_column, columns)
+    return describe_scans(records, columns, settings)
 
 
 def _record(entry: Entry, cell: str, folder: Path, settings: Settings, columns: Columns) -> Record:
     """The scan whose file is ``cell``, as yet without a name unless the sheet gives one."""
-    path, confounds = locate(folder, cell), _file_in(entry, "confounds", folder, columns)
-    stem, suffix = split_name(path)
-    entities = parse_entities(stem)
+    stem, suffix = split_name(path := locate(folder, cell))
     is_image = suffix == ".dtseries.nii" or (
         suffix == ".nii" and not holds_time_courses(path, stem, settings.images.gives_regions)
     )
-    source = Source(
-        path,
-        is_image=is_image,
-        is_raw=confounds is not None or (is_image and is_raw_image(Path(path).name)),
-        confounds=confounds,
-        mask=_file_in(entry, "mask", folder, columns),
-        space=entities.get("space") if is_image else None,
-    )
+    source = image_source(path) if is_image else Source(path)
+    source.confounds = _file_in(entry, "confounds", folder, columns)
+    source.mask = _file_in(entry, "mask", folder, columns)
+    source.is_raw |= source.confounds is not None
     name = columns.cell(entry, "scan") or ""
     name = "" if name.lower() == "n/a" else name
-    record = Record(entry.where, name, "", source, entities, [entry])
+    record = Record(entry.where, name, "", source, parse_entities(stem), [entry])
     return _with_own_tables(record, folder, columns)
 
 
@@ -150,17 +126,15 @@ def _without_absent(records: list[Record], columns: Columns) -> list[Record]:
     scanned = {None, *compress(sessions, found)}
     for record, is_found in zip(records, found, strict=True):
         if not is_found:
-            fault = f"There is no file {record.source.path}."
-            record.source = replace(record.source, is_image=False, is_raw=False, fault=fault)
+            path = record.source.path
+            record.source = Source(path, fault=f"There is no file {path}.")
     return [record for record, own in zip(records, sessions, strict=True) if own in scanned]
 
 
-def _check_pathless(
-    entries: list[Entry], records: list[Record], columns: Columns, problems: list[str]
-) -> None:
+def _check_pathless(entries: list[Entry], records: list[Record], columns: Columns) -> None:
     """A row needs a path, unless nobody was scanned at its visit, as at enrolment."""
     scanned = {None, *(session_in(record.entries[0], columns) for record in records if entries)}
-    problems += [
+    columns.problems += [
         f"{entry.where} has no path. Name the scan's file, or delete the row."
         for entry in entries
         if not records or session_in(entry, columns) in scanned
@@ -177,9 +151,7 @@ def _share_within_subjects(records: list[Record], table: Table, columns: Columns
     add_personal_values(visits, columns)
 
 
-def _add_slices(
-    records: list[Record], settings: Settings, columns: Columns, problems: list[str]
-) -> None:
+def _add_slices(records: list[Record], settings: Settings, columns: Columns) -> None:
     of_file: dict[str, list[tuple[Record, int]]] = defaultdict(list)
     for record in records:
         cell = columns.cell(record.entries[0], "slice") or ""
@@ -188,19 +160,18 @@ def _add_slices(
         if (place := to_index(cell)) and split_name(record.source.path)[1] in (".npy", ".mat"):
             of_file[record.source.path].append((record, place))
         else:
-            problems.append(
+            columns.problems.append(
                 f"{record.where}: slice is {cell[:60]!r}. Write the scan's place in a .npy or .mat "
                 "file, counted from 1."
             )
     for listed in of_file.values():
         count = len(listed) if max(place for _, place in listed) == len(listed) else None
         for record, place in listed:
-            record.source = replace(
-                record.source, slice=place, slice_count=count, slice_axis=settings.slice_axis
-            )
+            source = record.source
+            source.slice, source.slice_count, source.slice_axis = place, count, settings.slice_axis
 
 
-def _add_frames(records: list[Record], columns: Columns, problems: list[str]) -> None:
+def _add_frames(records: list[Record], columns: Columns) -> None:
     cells = [columns.cell(record.entries[0], "frames") or "" for record in records]
     if all(is_missing(cell) or to_index(cell) is not None for cell in cells):
         # Many sheets, and cohort/scans.tsv, give each scan's length under this heading.
@@ -212,9 +183,9 @@ def _add_frames(records: list[Record], columns: Columns, problems: list[str]) ->
         ends = FRAMES.fullmatch(cell.lower())
         first, last = (int(ends[1]), to_index(ends[2])) if ends else (0, None)
         if first < 1 or (last is not None and last <= first):
-            problems.append(
+            columns.problems.append(
                 f"{record.where}: frames is {cell[:60]!r}. Write the first and the last frame, "
                 "counted from 1, as in 1201-2400; in a spreadsheet, format the column as text."
             )
         else:
-            record.source = replace(record.source, first_frame=first, last_frame=last)
+            record.source.first_frame, record.source.last_frame = first, last

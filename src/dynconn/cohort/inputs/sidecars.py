@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,14 @@ OWN_FOLDERS = re.compile(r"^(.*)/[^/]+/(sub-[^/]+(?:/ses-[^/]+)?/func)(?:/task-[
 PIPELINE_FOLDER = re.compile(r"/derivatives(/[^/]+)?(?=/sub-)")
 
 
-def read_sidecar(path: str | Path, problems: list[str]) -> Sidecar:
+def read_sidecar(path: str) -> Sidecar:
+    text = read_text(path)
     try:
-        content = json.loads(read_text(path))
-    except InputError as error:
-        problems += error.problems
-        return {}
+        content = json.loads(text)
     except (ValueError, RecursionError) as error:
-        problems.append(f"{path} is not valid JSON ({error}). Correct it, or copy it again.")
-        return {}
+        raise InputError(
+            f"{path} is not valid JSON ({error}). Correct it, or copy it again."
+        ) from None
     return content if isinstance(content, dict) else {}
 
 
@@ -47,35 +46,34 @@ def in_fmriprep(path: str) -> str:
 class Sidecars:
     """Finds what applies to a file by BIDS inheritance, listing each folder once."""
 
-    def __init__(self, problems: list[str]) -> None:
-        self.problems = problems
+    def __init__(self) -> None:
         self._names: dict[str, list[str]] = {}
-        self._indices: dict[str, dict[tuple[str, str | None], list[str]]] = {}
-        self._shared: dict[str, Sidecar] = {}
+        self._index = cache(self._files_by_ending)
+        # The sidecars that many scans inherit stay in this cache, and the others pass through.
+        self._read = lru_cache(maxsize=64)(read_sidecar)
 
     def names_in(self, folder: str) -> list[str]:
         if folder not in self._names:
             try:
                 self._names[folder] = sorted(os.listdir(folder or "."))  # noqa: PTH208
             except OSError as error:
-                self._names[folder] = []
                 # A subject's folder that cannot be listed would lose its scans in silence.
                 if "/sub-" in f"/{folder}" and os.path.isdir(folder):  # noqa: PTH112
-                    self.problems += UnreadableNow.of(folder, error).problems
+                    raise UnreadableNow.of(folder, error) from error
+                self._names[folder] = []
         return self._names[folder]
 
     def has_seen(self, ending: str) -> bool:
         """Whether a folder that was listed so far holds a file with this ending."""
         return any(name.endswith(ending) for names in self._names.values() for name in names)
 
-    def _index(self, folder: str) -> dict[tuple[str, str | None], list[str]]:
+    def _files_by_ending(self, folder: str) -> dict[tuple[str, str | None], list[str]]:
         """A folder's files by ending and subject, the least specific first."""
-        if folder not in self._indices:
-            index = self._indices[folder] = {}
-            for name in sorted(self.names_in(folder), key=len):
-                if name.endswith(INDEXED) and not name.startswith("."):
-                    index.setdefault(_ending_and_subject(name), []).append(name)
-        return self._indices[folder]
+        index: dict[tuple[str, str | None], list[str]] = {}
+        for name in sorted(self.names_in(folder), key=len):
+            if name.endswith(INDEXED) and not name.startswith("."):
+                index.setdefault(_ending_and_subject(name), []).append(name)
+        return index
 
     def of_subject(self, path: str, ending: str) -> list[str]:
         """The names of the subject's files in this file's folder that have this ending."""
@@ -92,12 +90,9 @@ class Sidecars:
                 return f"{folder or '.'}/{other}"
         return None
 
-    def confounds_of(self, path: str) -> str | None:
-        return self.beside(path, *CONFOUNDS)
-
     def upstream_confounds(self, path: str) -> str | None:
         """The confounds of a cleaned file's run: beside it, or in a folder `fmriprep` next door."""
-        return self.confounds_of(path) or self.confounds_of(in_fmriprep(path))
+        return self.beside(path, *CONFOUNDS) or self.beside(in_fmriprep(path), *CONFOUNDS)
 
     def inherited(self, path: str, ending: str) -> list[str]:
         """The files with this ending that apply to a BIDS file; the nearest and fullest is last."""
@@ -135,13 +130,6 @@ class Sidecars:
                 if "RepetitionTime" in sidecar:
                     return sidecar
         return self.of(path, "bold")
-
-    def _read(self, path: str) -> Sidecar:
-        if path.rpartition("/")[2].startswith("sub-"):
-            return read_sidecar(path, self.problems)
-        if path not in self._shared:
-            self._shared[path] = read_sidecar(path, self.problems)
-        return self._shared[path]
 
 
 @lru_cache(maxsize=16)

@@ -24,24 +24,27 @@ class Entry:
 
 @dataclass(frozen=True)
 class Table:
+    path: str
     headings: list[str]
     #: The key of the column by which the header was recognised.
     key: str
     entries: list[Entry]
     #: Keys that more than one heading has.
     repeated: set[str]
+    #: One for each row that does not fit the header.
+    problems: list[str]
 
-    def repeats(self, path: str | Path, used: set[str]) -> list[str]:
+    def repeats(self, used: set[str]) -> list[str]:
         """A problem for each column that was read and is there twice."""
         keys = sorted(self.repeated & {self.key, *used})
-        return [f"{path} has more than one column `{key}`. Keep one." for key in keys]
+        return [f"{self.path} has more than one column `{key}`. Keep one." for key in keys]
 
 
-def read_table(path: str | Path, anchors: Sequence[str], remedy: str, problems: list[str]) -> Table:
-    """The table whose header has one of the headings ``anchors``. Bad rows go to ``problems``."""
+def read_table(path: str | Path, anchors: Sequence[str], remedy: str) -> Table:
+    """The table whose header has one of the headings ``anchors``."""
     is_workbook = Path(path).suffix.lower() == ".xlsx"
     rows = _worksheet_with(path, anchors) if is_workbook else read_rows(path)
-    return as_table(str(path), rows, anchors, remedy, problems)
+    return as_table(str(path), rows, anchors, remedy)
 
 
 def _worksheet_with(path: str | Path, anchors: Sequence[str]) -> list[Row]:
@@ -58,9 +61,7 @@ def _worksheet_with(path: str | Path, anchors: Sequence[str]) -> list[Row]:
     return sheets[tables[0]] if tables else next(iter(sheets.values()), [])
 
 
-def as_table(
-    path: str, rows: list[Row], anchors: Sequence[str], remedy: str, problems: list[str]
-) -> Table:
+def as_table(path: str, rows: list[Row], anchors: Sequence[str], remedy: str) -> Table:
     """The same for rows that are already read; ``path`` names them in messages."""
     if not rows:
         raise InputError(f"{path} is empty. It needs a header and rows below it.")
@@ -74,7 +75,7 @@ def as_table(
     header = rows[start].cells
     columns, repeated = _columns(header)
     width = max(columns.values()) + 1
-    entries = []
+    entries, problems = [], []
     for number, cells in rows[start + 1 :]:
         where = f"{path}, row {number}"
         if cells == header or (cells[0].startswith("# ") and not any(cells[1:])):
@@ -86,7 +87,7 @@ def as_table(
             )
         else:
             entries.append(Entry(where, {key: cells[column] for key, column in columns.items()}))
-    return Table([heading for heading in header if heading], anchor, entries, repeated)
+    return Table(path, list(filter(None, header)), anchor, entries, repeated, problems)
 
 
 def _columns(header: list[str]) -> tuple[dict[str, int], set[str]]:
@@ -108,6 +109,11 @@ def _columns(header: list[str]) -> tuple[dict[str, int], set[str]]:
 def exact_key(heading: str) -> str:
     """The key of a heading such as ``trial_type`` where another, ``TrialType``, resembles it."""
     return f"={heading}"
+
+
+def keys_of(heading: str) -> tuple[str, ...]:
+    """The keys under which a column can be read."""
+    return exact_key(heading), heading_key(heading), heading_key(without_unit(heading))
 
 
 def _find_header(rows: list[Row], anchors: Sequence[str]) -> tuple[int, str] | None:

@@ -29,19 +29,19 @@ LINE_OR_TAB = re.compile(r"[\t\n\v\f]")
 
 @dataclass
 class Variables:
-    """Each method gives a value for each record, and adds what is wrong to ``problems``."""
+    """Each method gives a value for each record, and reports what is wrong."""
 
     records: list[Record]
     columns: Columns
-    problems: list[str]
     #: Whether the rows are about people. Only then may a small number be a code for no answer.
     are_answers: bool = True
 
     @classmethod
-    def of_table(cls, table: Table, columns: Columns, problems: list[str]) -> Self:
+    def of_table(cls, table: Table, columns: Columns) -> Self:
         """For a table whose rows are something other than scans."""
         rows = [Record(row.where, "", "", Source(""), entries=[row]) for row in table.entries]
-        return cls(rows, columns, problems, are_answers=False)
+        columns.add(table)
+        return cls(rows, columns, are_answers=False)
 
     def _cells(self, column: str) -> list[tuple[str | None, str]]:
         """Each scan's cell, None if it is missing, and where it stands."""
@@ -61,7 +61,7 @@ class Variables:
             is_wrong = number is None or (number < 0 and not signed)
             if cell is not None and cell not in codes and is_wrong:
                 kind = "a number" if signed else "a number of 0 or more"
-                self.problems.append(
+                self.columns.problems.append(
                     f"{where}: {heading} is {cell[:60]!r}. Write {heading} as {kind}, without a "
                     "unit, or as n/a."
                 )
@@ -88,7 +88,7 @@ class Variables:
             # A small number may be a true value in another column.
             is_general = codes <= large and self.columns.missing.keys() <= {ANY_COLUMN}
             setting = f"[{listed}]" if is_general else f"{{{heading}: [{listed}]}}"
-            self.problems.append(
+            self.columns.problems.append(
                 f"{where}: {heading} is {cell}, which looks like a code for a missing value. Set "
                 f"`missing_values: {setting}` or, if all its values are true, "
                 f"`missing_values: {{{heading}: []}}`."
@@ -102,12 +102,12 @@ class Variables:
         plain = {category_key(cell) for cell, _ in cells if cell and not LINE_OR_TAB.search(cell)}
         for cell, where in cells:
             if cell and ERROR_VALUE.fullmatch(cell):
-                self.problems.append(
+                self.columns.problems.append(
                     f"{where}: {heading} is {cell[:60]}, a spreadsheet's error. Mend the formula, "
                     "or write n/a."
                 )
             elif cell and category_key(cell) not in plain:
-                self.problems.append(
+                self.columns.problems.append(
                     f"{where}: {heading} is {cell[:60]!r}, with a tab or a line break in it. "
                     "Remove that."
                 )
@@ -131,48 +131,42 @@ class Variables:
         names = sorted(set(filter(None, groups)))
         if needs_control and len(names) > 1 and control not in names:
             where = next(where for cell, where in self._cells("group") if cell)
-            self.problems.append(
+            self.columns.problems.append(
                 f"No scan is in the control group {control!r}; the groups, from {where} on, are "
                 f"{listing(names)}. Set `control` to the reference group."
             )
         for record in self.records if names else []:
             cell, where = self.columns.lookup(record, "group")
             if cell == "":
-                self.problems.append(
+                self.columns.problems.append(
                     f"{where} has no group. Fill it in, or write n/a to leave the scan out of "
                     "the group tests."
                 )
         return groups
 
-    def repetition_times(self, default: float | None) -> list[float | None]:
+    def set_repetition_times(self, default: float | None) -> None:
         """The table's TR, else the sidecar's, else the setting; never a guess."""
-        times, without = [], []
         listed = zip(self.records, self.numbers("tr", signed=True), self._cells("tr"), strict=True)
         for record, number, (cell, where) in listed:
             tr = next((tr for tr in (number, record.source.tr, default) if tr is not None), None)
             if tr is None and cell is None and not record.source.fault:
-                without.append(record.where)
+                self.columns.problems.append(
+                    f"{record.where} has no TR. Give it in seconds, in a column `tr` or in the "
+                    "setting `tr`."
+                )
             elif tr is not None and not MIN_TR <= tr <= MAX_TR:
                 in_ms = MIN_TR <= tr / 1000 <= MAX_TR
                 hint = f": if that is milliseconds, write {tr / 1000:g}" if in_ms else ""
-                self.problems.append(
+                self.columns.problems.append(
                     f"{where}: a TR of {tr:g} is not between {MIN_TR} and {MAX_TR}. "
                     f"Give it in seconds{hint}."
                 )
-            times.append(tr)
-        remedy = "Give it in seconds, in a column `tr` or in the setting `tr`."
-        self.problems.extend(f"{where} has no TR. {remedy}" for where in without)
-        return times
+            record.source.tr = tr
 
     def is_numeric(self, column: str) -> bool:
         """Whether at least half of the cells are numbers. A stray word is then reported."""
         present = [cell for cell, _ in self._cells(column) if cell is not None]
         return 2 * sum(map(looks_numeric, present)) >= len(present)
-
-    def numbers_or_categories(self, column: str) -> list[str | float | None]:
-        if not self.is_numeric(column):
-            return list(self.categories(column))
-        return list(self.amounts(column, signed=True))
 
     def amounts(self, column: str, *, signed: bool = False) -> list[float | None]:
         """Numbers that can be in the thousands, where a comma or a point can mean two things."""
@@ -183,7 +177,7 @@ class Variables:
             doubtful = doubtful_point(cells)
         if doubtful:
             whole, fraction = doubtful[:-4], doubtful[-3:]
-            self.problems.append(
+            self.columns.problems.append(
                 f"{places[doubtful]}: {column} {doubtful} may have decimals or thousands. Write "
                 f"{whole}{fraction} for thousands, or add a zero, {doubtful}0, for decimals."
             )

@@ -75,10 +75,9 @@ def _record(path: str, file_id: str, derivative: str, variant: dict[str, str]) -
     return Record(path, file_id, file_id[-7:], source, {**variant, "derivative": derivative})
 
 
-def published_scans(phenotypes: Path, columns: Columns, problems: list[str]) -> list[Record]:
+def published_scans(phenotypes: Path, columns: Columns) -> list[Record]:
     """Every scan that has files, with its phenotypes and as yet no path."""
-    table = read_table(phenotypes, ["FILE_ID"], "Download the file again.", problems)
-    columns.add(phenotypes, table)
+    table = columns.add(read_table(phenotypes, ["FILE_ID"], "Download the file again."))
     columns.used |= {"dxgroup", "siteid", "ageatscan", "sex", "funcmeanfd"}
     records = []
     for entry in table.entries:
@@ -99,15 +98,13 @@ def published_scans(phenotypes: Path, columns: Columns, problems: list[str]) -> 
     return records
 
 
-def describe(
-    records: list[Record], phenotypes: Path, columns: Columns, problems: list[str]
-) -> None:
+def describe(records: list[Record], phenotypes: Path, columns: Columns) -> None:
     """Give each scan its row of the phenotype file."""
-    published = {record.name: record for record in published_scans(phenotypes, columns, problems)}
+    published = {record.name: record for record in published_scans(phenotypes, columns)}
     for record in records:
         if row := published.get(record.name):
             record.entries, record.facts = row.entries, row.facts
         else:
-            problems.append(
+            columns.problems.append(
                 f"{phenotypes} has no FILE_ID {record.name}. Use the file as it was published."
             )

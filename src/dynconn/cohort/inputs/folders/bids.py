@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from dynconn.cohort.inputs.companions import add_companions, expected_confounds, is_raw_image
-from dynconn.cohort.inputs.entities import acquisition_name, parse_entities
-from dynconn.cohort.inputs.records import Record
+from dynconn.cohort.inputs.companions import add_companions, image_source
+from dynconn.cohort.inputs.entities import acquisition_name, parse_entities, run_prefix
+from dynconn.cohort.inputs.files import is_listed
+from dynconn.cohort.inputs.folders.pipelines import joins_its_neighbours
+from dynconn.cohort.inputs.records import Columns, Record
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.sidecars import Sidecars
+from dynconn.cohort.inputs.sidecars import CONFOUNDS, Sidecars
 from dynconn.core.settings.model import Settings
 
 TABLES = ("_timeseries.tsv", "_timeseries.tsv.gz")
@@ -30,7 +31,8 @@ def find_files(folder: Path, settings: Settings, sidecars: Sidecars) -> list[Rec
         for name in sidecars.names_in(str(parent)):
             if not name.startswith(("sub-", ".")):
                 for record in _scans_of_pipeline(str(parent / name), settings, sidecars):
-                    records.append(replace(record, entities={"pipeline": name, **record.entities}))
+                    record.entities = {"pipeline": name, **record.entities}
+                    records.append(record)
     return records
 
 
@@ -45,7 +47,7 @@ def _scans_of_pipeline(root: str, settings: Settings, sidecars: Sidecars) -> lis
                 source = Source(f"{folder}/{name}", layout="frames_by_regions")
                 (ptseries if name.endswith(PTSERIES) else tables).append(_record(source, name))
             elif name.endswith(DTSERIES) or (name.endswith(VOLUMES) and "_desc-" in name):
-                images.append(_image(folder, name))
+                images.append(_record(image_source(f"{folder}/{name}"), name))
     # An image without a space is in the scanner's, where no atlas fits.
     images = [image for image in images if image.source.space] or images
     series = tables or ptseries
@@ -70,22 +72,30 @@ def _functional_folders(root: str, sidecars: Sidecars) -> Iterator[str]:
 
 
 def _record(source: Source, name: str) -> Record:
-    entities = parse_entities(name)
-    subject = name.partition("_")[0]
+    entities, subject = parse_entities(name), name.partition("_")[0]
+    if source.is_image:
+        entities.setdefault("desc", "preproc")
     return Record(source.path, acquisition_name(entities), subject, source, entities)
 
 
-def _image(folder: str, name: str) -> Record:
-    record = _record(Source(f"{folder}/{name}"), name)
-    record.entities.setdefault("desc", "preproc")
-    is_raw, space = is_raw_image(name), record.entities.get("space")
-    record.source = replace(record.source, is_image=True, is_raw=is_raw, space=space)
-    return record
+def describe(records: list[Record], columns: Columns, sidecars: Sidecars) -> list[Record]:
+    """The single runs, with the TR, motion, confounds, mask and outliers that lie beside them."""
+    records = [r for r in records if not joins_its_neighbours(r.source.path, sidecars)] or records
+    for record in records:
+        add_companions(record, columns, sidecars)
+        if record.source.is_raw and not record.source.confounds:
+            # Named all the same, so that its absence is reported.
+            folder, _, name = record.source.path.rpartition("/")
+            record.source.confounds = f"{folder}/{run_prefix(name)}_{CONFOUNDS[0]}"
+    return records
 
 
-def describe(record: Record, sidecars: Sidecars) -> None:
-    """Add the TR, motion, confounds, mask and outliers that lie beside a scan."""
-    add_companions(record, sidecars)
-    if record.source.is_raw and not record.source.confounds:
-        # Named all the same, so that its absence is reported.
-        record.source = replace(record.source, confounds=expected_confounds(record.source.path))
+def find_participants(folder: Path, records: list[Record]) -> Path | None:
+    """The participants.tsv beside the sub-* folders, or else that of their raw data."""
+    parents = Path(records[0].source.path).absolute().parents
+    root = next((parent.parent for parent in parents if parent.name.startswith("sub-")), None)
+    if root is None:
+        return None
+    datasets = [above.parent for above in (root, root.parent) if above.name == "derivatives"]
+    tables = (place / "participants.tsv" for place in (folder, root, *datasets))
+    return next(filter(is_listed, tables), None)
