@@ -134,7 +134,7 @@ def test_frames_that_an_index_skips_are_missing(table, read):
 def test_the_workflows_own_series_are_taken_literally(table, read):
     header = ["'=1+1", "''tis", "'-a", "time", "7", "'b"]
     text = plain(renamed(table, header), sep="\t")
-    series = read(text, "scan.tsv", layout="frames_by_regions", has_header=True)
+    series = read(text, "scan.tsv", layout="frames_by_regions", is_own=True)
     assert series.names == ["=1+1", "'tis", "-a", "time", "7", "'b"]
     assert_array_equal(series.values, table)
 

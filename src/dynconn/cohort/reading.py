@@ -19,7 +19,7 @@ def read_batch(job: Job) -> None:
             source = Source(**row["source"])
             if source.is_image or source.is_raw:
                 extracted = job.results.location(f"timeseries/{file_stem(name)}.tsv")
-                source = Source(str(extracted), layout="frames_by_regions", has_header=True)
+                source = Source(str(extracted), layout="frames_by_regions", is_own=True)
             try:
                 yield name, read_series(source, job.settings.layout)
             except UnreadableNow:

@@ -31,8 +31,8 @@ class Source:
     space: str | None = None
     #: Set where the pipeline that wrote the file fixes it.
     layout: Layout | None = None
-    #: Whether the first row names the regions, where the pipeline that wrote the file fixes it.
-    has_header: bool | None = None
+    #: dynconn wrote this table: its first row names the regions, and no column is an index.
+    is_own: bool = False
     #: A pattern of the columns of ``outliers`` that mark frames, where not all of them do.
     spike_columns: str | None = None
     #: How many frames the pipeline cut from the start.

@@ -8,8 +8,7 @@ import numpy as np
 
 from dynconn.cohort.inputs.files import MAX_SERIES_BYTES, read_bytes, reading
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.series.arrays import as_table, check_table, own_part
-from dynconn.cohort.inputs.series.grid import Grid
+from dynconn.cohort.inputs.series.grid import Grid, as_table, check_table, own_part
 from dynconn.errors import InputError
 
 #: What programs write as a CIFTI file's step where they do not know the TR.
@@ -17,9 +16,12 @@ UNSET_STEPS = (0, 1)
 
 
 def read_binary(source: Source, suffix: str) -> Grid:
-    readers = {".npy": _numpy, ".mat": _matlab, ".nii": _nifti, ".ptseries.nii": _cifti}
     with reading(source.path, f"is damaged, cut short or no {suffix} file"):
-        return readers[suffix](source)
+        if suffix == ".mat":
+            from dynconn.cohort.inputs.series.matlab import read_matlab  # Slow to import.
+
+            return read_matlab(source)
+        return {".npy": _numpy, ".nii": _nifti, ".ptseries.nii": _cifti}[suffix](source)
 
 
 def check_step(source: Source, time: Any) -> None:
@@ -52,12 +54,6 @@ def _numpy(source: Source) -> Grid:
     flat = np.frombuffer(content, dtype, offset=file.tell())
     array = flat.reshape(shape, order="F" if is_fortran else "C")
     return Grid(as_table(path, own_part(source, array)))
-
-
-def _matlab(source: Source) -> Grid:
-    from dynconn.cohort.inputs.series.matlab import read_matlab
-
-    return read_matlab(source)
 
 
 def _nifti(source: Source) -> Grid:

@@ -1,45 +1,22 @@
 """A series' rows read cell by cell: text beside the numbers, decimal commas, and any fault."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 
 from dynconn.cohort.inputs.cells import Row
+from dynconn.cohort.inputs.series.grid import Grid
+from dynconn.cohort.inputs.series.header import empty_row_error, find_header, is_value
 from dynconn.cohort.inputs.values import doubtful_comma, is_missing, looks_numeric, to_number
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
 SAMPLED_ROWS = 9
 SAMPLED_CELLS = 20
-#: In a sheet these mean a missing value. In a series they are the start of a number cut short.
-CUT_NUMBERS = ("-", "–", ".")
 
 
-@dataclass(frozen=True)
-class Body:
-    #: Every column; one of text is NaN.
-    values: Floats
-    #: Whether each column holds numbers.
-    is_region: list[bool]
-    #: The text to the left of the numbers.
-    labels: list[str] | None
-    ends_with_delimiter: bool
-
-
-def is_value(cell: str) -> bool:
-    return to_number(cell) is not None or (is_missing(cell) and cell not in CUT_NUMBERS)
-
-
-def empty_row_error(path: str, number: int) -> InputError:
-    return InputError(
-        f"{path}, row {number} has only empty cells, and may be a censored frame or a spacer. "
-        "Fill a censored frame with n/a (in pandas: na_rep='n/a'), or delete the row."
-    )
-
-
-def read_body(path: str, rows: Iterator[Row]) -> Body:
+def read_body(path: str, above: list[Row], rows: Iterator[Row], is_own: bool = False) -> Grid:
     rows = _whole_rows(path, rows)
     sample = list(islice(rows, SAMPLED_ROWS))
     is_text = [_is_text(column) for column in zip(*(row.cells for row in sample), strict=True)]
@@ -66,8 +43,13 @@ def read_body(path: str, rows: Iterator[Row]) -> Body:
             f"{path}: the first column holds both text and numbers, from row {sample[0].number} "
             "on. Write plain numbers, or n/a for missing ones."
         )
-    is_region = [not text for text in is_text]
-    return Body(np.array(numbers), is_region, labels or None, ends_with_delimiter)
+    values, kept = np.array(numbers), ~np.array(is_text)
+    if header := find_header(path, above, len(kept), is_own, ends_with_delimiter):
+        # A delimiter at the end of each line, or a spreadsheet's margin, leaves an empty column.
+        kept &= np.not_equal(header, "") | ~np.isnan(values).all(axis=0)
+        return Grid(values[:, kept], list(compress(header, kept)), labels or None)
+    kept[-1] &= not ends_with_delimiter
+    return Grid(values[:, kept], None, labels or None, ends_blank=ends_with_delimiter)
 
 
 def _whole_rows(path: str, rows: Iterator[Row]) -> Iterator[Row]:

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.series.arrays import as_table
-from dynconn.cohort.inputs.series.grid import Grid
+from dynconn.cohort.inputs.series.grid import Grid, as_table
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats, Ints
 

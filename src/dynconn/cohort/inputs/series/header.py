@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
 from dynconn.cohort.inputs.cells import Row
-from dynconn.cohort.inputs.series.body import empty_row_error, is_value
 from dynconn.cohort.inputs.series.grid import check_size
 from dynconn.cohort.inputs.values import ERROR_VALUE, is_missing, to_number
 from dynconn.errors import InputError
@@ -13,17 +12,28 @@ from dynconn.errors import InputError
 MAX_TITLE_ROWS = 200
 #: The apostrophe that keeps a spreadsheet from taking one of our names for a formula.
 ESCAPE = re.compile(r"^'(?=[=+\-@'])")
+#: In a sheet these mean a missing value. In a series they are the start of a number cut short.
+CUT_NUMBERS = ("-", "–", ".")
 
 
-def split_top(
-    path: str, rows: Iterator[Row], has_header: bool | None
-) -> tuple[list[Row], Row, Iterator[Row]]:
+def is_value(cell: str) -> bool:
+    return to_number(cell) is not None or (is_missing(cell) and cell not in CUT_NUMBERS)
+
+
+def empty_row_error(path: str, number: int) -> InputError:
+    return InputError(
+        f"{path}, row {number} has only empty cells, and may be a censored frame or a spacer. "
+        "Fill a censored frame with n/a (in pandas: na_rep='n/a'), or delete the row."
+    )
+
+
+def split_top(path: str, rows: Iterator[Row], is_own: bool) -> tuple[list[Row], Row, Iterator[Row]]:
     """The rows above the numbers, the first row of numbers, and all the rows from that one on."""
     above: list[Row] = []
     rows = (row for row in rows if row.cells)
     for row in islice(rows, MAX_TITLE_ROWS):
         check_size(path, (1, len(row.cells)))
-        if _holds_numbers(row.cells) and (above or not has_header):
+        if _holds_numbers(row.cells) and (above or not is_own):
             below = list(islice(rows, 1))
             # Region numbers, without a heading for the index that begins each row below.
             if below and len(below[0].cells) == len(row.cells) + 1 and _rise(row.cells):
@@ -51,10 +61,11 @@ def _holds_numbers(cells: list[str]) -> bool:
 
 
 def find_header(
-    path: str, above: list[Row], width: int, has_header: bool | None, spare_cell: bool = False
+    path: str, above: list[Row], width: int, is_own: bool, spare_cell: bool = False
 ) -> list[str] | None:
     """The last row above the numbers, unless it is a title or a comment.
 
+    ``is_own`` says that dynconn wrote the file, whose first row is then the header as it stands.
     ``spare_cell`` says that the rows of numbers end in an empty cell, which the header may lack.
     """
     filled = [row for row in above if any(row.cells)]
@@ -63,7 +74,7 @@ def find_header(
     number, cells = filled[-1]
     # AFNI's #1 #2 … is a header. A line with one # may be NumPy's header, or just a comment.
     may_be_prose = _is_comment(cells) and sum(cell.startswith("#") for cell in cells) < 2
-    if has_header:
+    if is_own:
         cells = [ESCAPE.sub("", cell) for cell in cells]
     else:
         if may_be_prose:

@@ -1,7 +1,6 @@
 """Headers, indices and time columns that look like data."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +17,6 @@ MIN_LENGTH = 3
 
 def split_margins(grid: Grid) -> Grid:
     """Move a numeric header and any index or time column out of the values, into the labels."""
-    grid = _without_empty_columns(grid)
     if grid.column_labels is None and _is_numeric_header(grid.values):
         grid = Grid(
             grid.values[1:], _as_labels(grid.values[0]), grid.row_labels and grid.row_labels[1:]
@@ -37,29 +35,14 @@ def without_counter_columns(grid: Grid) -> Grid:
         columns = [grid.values[:, column] for column in counters]
         labels = _as_labels(min(columns, key=_is_evenly_spaced))
     is_timed = any(TIME_HEADING.fullmatch(key) for key in _heading_keys(grid))
-    return replace(_without(grid, counters), row_labels=labels, has_time_column=is_timed)
+    names = grid.column_labels
+    names = names and [name for column, name in enumerate(names) if column not in counters]
+    values = np.delete(grid.values, counters, axis=1)
+    return Grid(values, names, labels, has_time_column=is_timed, ends_blank=grid.ends_blank)
 
 
 def _heading_keys(grid: Grid) -> list[str]:
     return [heading_key(without_unit(name)) for name in grid.column_labels or []]
-
-
-def _without(grid: Grid, columns: list[int]) -> Grid:
-    names = grid.column_labels
-    names = names and [name for column, name in enumerate(names) if column not in columns]
-    return replace(grid, values=np.delete(grid.values, columns, axis=1), column_labels=names)
-
-
-def _without_empty_columns(grid: Grid) -> Grid:
-    """What a delimiter at the end of each line, or a spreadsheet's margin, leaves."""
-    if grid.column_labels is None:
-        return grid
-    empty = [
-        column
-        for column, name in enumerate(grid.column_labels)
-        if not name and np.isnan(grid.values[:, column]).all()
-    ]
-    return _without(grid, empty) if empty else grid
 
 
 def _is_numeric_header(values: Floats) -> bool:

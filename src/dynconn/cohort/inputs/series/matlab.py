@@ -16,9 +16,8 @@ from scipy.io import loadmat, whosmat
 
 from dynconn.cohort.inputs.files import MAX_SERIES_BYTES, read_bytes
 from dynconn.cohort.inputs.scan import Source
-from dynconn.cohort.inputs.series.arrays import as_table, own_part
 from dynconn.cohort.inputs.series.conn import CONN_VARIABLES, read_conn
-from dynconn.cohort.inputs.series.grid import Grid, check_size
+from dynconn.cohort.inputs.series.grid import Grid, as_table, check_size, own_part
 from dynconn.errors import InputError, listing
 
 NUMBERS = ("double", "single", "int16", "int32", "int64", "uint16", "uint32", "uint64")

@@ -5,12 +5,11 @@ what sets a region's signal apart from a frame's pattern: its baseline, its mean
 """
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from dynconn.cohort.inputs.scan import Layout
-from dynconn.cohort.inputs.series.grid import Grid, varying
+from dynconn.cohort.inputs.series.grid import Grid, LayoutError, varying
 from dynconn.cohort.inputs.values import heading_key, to_number
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
@@ -38,24 +37,13 @@ MIN_FRAMES = 20
 FEW_FRAMES = 60
 
 
-class LayoutError(InputError):
-    """The orientation is unclear or contradicts the setting. This stops the whole run."""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    #: The signs that time runs down the rows, and that it runs across the columns.
-    down: tuple[str, ...] = ()
-    across: tuple[str, ...] = ()
-    #: Whether neighbouring columns are alike enough to be frames.
-    is_smooth_across: bool = False
-
-
 def find_layout(path: str, grid: Grid, setting: Layout | None) -> Layout:
     """The layout of a grid: the setting unless it is plainly wrong, or else what the file shows."""
     rows, columns = grid.values.shape
-    evidence = _evidence_in_labels(grid) or _evidence_in_values(grid.values)
-    down, across = evidence.down, evidence.across
+    down, across = _signs_in_labels(grid)
+    is_smooth_across = False
+    if not (down or across):
+        down, across, is_smooth_across = _signs_in_values(grid.values)
     if setting:
         pro, contra = (down, across) if setting == TIME_DOWN else (across, down)
         if not pro and _is_conclusive(contra):
@@ -69,7 +57,7 @@ def find_layout(path: str, grid: Grid, setting: Layout | None) -> Layout:
     if not down and (_is_conclusive(across) or (across and columns >= rows)):
         return TIME_ACROSS
     is_tall = rows > columns and (columns <= 100 or rows >= 3 * columns)
-    if is_tall and not across and (columns < FEW_FRAMES or not evidence.is_smooth_across):
+    if is_tall and not across and (columns < FEW_FRAMES or not is_smooth_across):
         return TIME_DOWN
     if rows < MIN_FRAMES:
         raise InputError(f"{path} has only {rows} rows, too few frames for a scan. {CHOICES}")
@@ -78,20 +66,18 @@ def find_layout(path: str, grid: Grid, setting: Layout | None) -> Layout:
     )
 
 
-def _is_conclusive(signs: tuple[str, ...]) -> bool:
+def _is_conclusive(signs: list[str]) -> bool:
     """Means or smoothness alone can mislead: frames may be demeaned, and sorted regions smooth."""
     return len(signs) > 1 or "labels" in signs or "baselines" in signs
 
 
-def _evidence_in_labels(grid: Grid) -> Evidence | None:
-    above, beside = _labels_of(grid.column_labels), _labels_of(grid.row_labels)
-    if grid.has_time_column:
-        beside = "frames"
+def _signs_in_labels(grid: Grid) -> tuple[list[str], list[str]]:
+    """The signs that time runs down the rows, and that it runs across the columns."""
+    above = _labels_of(grid.column_labels)
+    beside = "frames" if grid.has_time_column else _labels_of(grid.row_labels)
     if above == beside:
-        return None
-    if above == "regions" or beside == "frames":
-        return Evidence(down=("labels",))
-    return Evidence(across=("labels",))
+        return [], []
+    return (["labels"], []) if above == "regions" or beside == "frames" else ([], ["labels"])
 
 
 def _labels_of(labels: list[str] | None) -> str | None:
@@ -107,23 +93,24 @@ def _labels_of(labels: list[str] | None) -> str | None:
     return "regions" if REGION_STEM.fullmatch(stem) or labels[0].startswith("#") else None
 
 
-def _evidence_in_values(values: Floats) -> Evidence:
+def _signs_in_values(values: Floats) -> tuple[list[str], list[str], bool]:
+    """The same, and whether neighbouring columns are alike enough to be frames."""
     values = _live_part(values)
     if min(values.shape) < 3:
-        return Evidence()
+        return [], [], False
     values /= np.abs(values).max()
     column_means, row_means = values.mean(axis=0), values.mean(axis=1)
     residual = values - column_means - (row_means - row_means.mean())[:, None]
     scale = np.linalg.norm(residual) / np.sqrt(residual.size)
     if scale < 1e-12:
-        return Evidence()
+        return [], [], False
     spreads = column_means.std() / scale, row_means.std() / scale
     down, across = _neighbour_correlations(residual), _neighbour_correlations(residual.T)
     lead = float(down.mean() - across.mean())
-    return Evidence(
-        tuple(_signs_of_time(spreads[0], spreads[1], down, lead)),
-        tuple(_signs_of_time(spreads[1], spreads[0], across, -lead)),
-        is_smooth_across=across.mean() > NEIGHBOURS_ALIKE and lead < SMOOTHNESS_LEAD / 2,
+    return (
+        _signs_of_time(spreads[0], spreads[1], down, lead),
+        _signs_of_time(spreads[1], spreads[0], across, -lead),
+        across.mean() > NEIGHBOURS_ALIKE and lead < SMOOTHNESS_LEAD / 2,
     )
 
 

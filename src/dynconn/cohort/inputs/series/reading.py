@@ -56,7 +56,7 @@ def read_series(source: Source, layout: Layout | None = None) -> RegionSeries:
     _check_values(path, grid.values)
     layout = grid.layout or source.layout or find_layout(path, grid, layout)
     if layout == TIME_ACROSS:
-        grid = grid.transposed()
+        grid = Grid(grid.values.T, grid.row_labels, grid.column_labels)
     values = _in_time(source, grid)
     frames, regions = values.shape
     if frames > MAX_FRAMES or regions > MAX_REGIONS:
@@ -108,10 +108,8 @@ def _read_grid(source: Source) -> Grid:
     suffix = split_name(path)[1]
     if suffix is None:
         raise InputError(f"{path} {UNKNOWN_FORMAT}")
-    if source.is_image or suffix == ".dtseries.nii":
-        raise InputError(f"{path} is an image. Set `images.atlas` or `images.template`.")
     if suffix in TEXT_SUFFIXES:
-        grid = read_text_grid(path, source.has_header)
+        grid = read_text_grid(path, source.is_own)
     else:
         grid = read_workbook_grid(path) if suffix == ".xlsx" else read_binary(source, suffix)
     if np.isinf(grid.values).any():
@@ -123,7 +121,7 @@ def _read_grid(source: Source) -> Grid:
     if suffix == ".netts":
         # 3dNetCorr writes a region a line, with -ts_label after the region's code.
         return replace(without_counter_columns(grid), layout=TIME_ACROSS)
-    return grid if grid.layout or source.has_header is not None else split_margins(grid)
+    return grid if grid.layout or source.is_own else split_margins(grid)
 
 
 def _only_afni_means(values: Floats, names: list[str] | None) -> tuple[Floats, list[str] | None]:

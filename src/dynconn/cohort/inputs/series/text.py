@@ -1,11 +1,10 @@
 """Series in delimited text and workbooks: the numbers, and the labels above and beside them."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
-from dynconn.cohort.inputs.cells import SPACES, Row, find_delimiter, split_lines, workbook_rows
+from dynconn.cohort.inputs.cells import SPACES, find_delimiter, split_lines, workbook_rows
 from dynconn.cohort.inputs.files import MAX_SERIES_BYTES, read_text
 from dynconn.cohort.inputs.series.body import read_body
 from dynconn.cohort.inputs.series.grid import MAX_FRAMES, Grid, check_size, over_limit
@@ -22,23 +21,23 @@ AFNI_HEADING = re.compile(r"^#?(NZ)?[A-Za-z]+_[^/]+$")
 
 
 def read_workbook_grid(path: str) -> Grid:
-    above, _, rows = split_top(path, iter(workbook_rows(path)), None)
-    return _read_cell_by_cell(path, above, rows, None)
+    above, _, rows = split_top(path, iter(workbook_rows(path)), is_own=False)
+    return read_body(path, above, rows)
 
 
-def read_text_grid(path: str, has_header: bool | None) -> Grid:
+def read_text_grid(path: str, is_own: bool) -> Grid:
     lines = _without_afni_comments(_read_lines(path))
     delimiter = find_delimiter(lines) or SPACES
     if delimiter == "," and _has_decimal_commas_between_spaces(lines):
         delimiter = SPACES
-    above, first, rows = split_top(path, split_lines(path, lines, delimiter), has_header)
+    above, first, rows = split_top(path, split_lines(path, lines, delimiter), is_own)
     body = [line for line in lines[first.number - 1 :] if line.strip(" ")]
     check_size(path, (len(body), len(first.cells)))
     values = _plain_numbers(body, delimiter)
     if values is None:
-        grid = _read_cell_by_cell(path, above, rows, has_header)
+        grid = read_body(path, above, rows, is_own)
     else:
-        grid = Grid(values, find_header(path, above, values.shape[1], has_header))
+        grid = Grid(values, find_header(path, above, values.shape[1], is_own))
     _check_last_cell(path, lines, delimiter)
     return grid
 
@@ -80,19 +79,6 @@ def _plain_numbers(lines: list[str], delimiter: str) -> Floats | None:
         )
     except ValueError:
         return None
-
-
-def _read_cell_by_cell(
-    path: str, above: list[Row], rows: Iterator[Row], has_header: bool | None
-) -> Grid:
-    body = read_body(path, rows)
-    width = len(body.is_region)
-    header = find_header(path, above, width, has_header, body.ends_with_delimiter)
-    keep = body.is_region
-    if ends_blank := body.ends_with_delimiter and not (header and header[-1]):
-        keep = [*keep[:-1], False]
-    names = header and [name for name, kept in zip(header, keep, strict=True) if kept]
-    return Grid(body.values[:, keep], names, body.labels, ends_blank=ends_blank and not header)
 
 
 def _check_last_cell(path: str, lines: list[str], delimiter: str) -> None:
