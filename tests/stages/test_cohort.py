@@ -9,7 +9,7 @@ from dynconn.cohort.regions import drop_dead
 from dynconn.cohort.survey import Survey, survey_series
 from dynconn.core.scans.loading import load_scans
 from dynconn.core.settings.model import Settings
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.errors import InputError
 from dynconn.methods.states.stored import read_template, write_template
 
@@ -108,7 +108,7 @@ def test_regions_in_another_order_or_case_are_aligned_by_name():
     names = dict.fromkeys(series, NAMES) | {"s03": [name.lower() for name in NAMES[::-1]]}
     series["s03"] = expected[:, ::-1]
     selection = check(series, names).selection
-    results = MemoryResults()
+    results = Results()
     results.write_batch(
         "series", "1of1", [("s03", {"values": series["s03"], "names": names["s03"]})]
     )
@@ -154,7 +154,7 @@ def test_unequal_censoring_lends_gaps_and_cuts_nothing():
     assert counts == [[0, 30], [30, 0]] * 6
     assert set(cohort.roster["missing_share"]) == {0.25}
     assert cohort.roster.groupby("group")["windows_states"].sum().nunique() == 1
-    results = MemoryResults()
+    results = Results()
     results.write_batch("series", "1of1", [(n, {"values": v}) for n, v in series.items()])
     loaded = load_scans(results, cohort.selection, "states")
     assert [np.isnan(scan.values[:, 0]).sum() for scan in loaded] == [30] * 12
@@ -191,7 +191,7 @@ def template(tmp_path):
         values[:, 9] = 0
     selection = check(series, dict.fromkeys(series, NAMES)).selection
     metadata = {"epsilon": 0.02, "theta": 0.07, "window_seconds": 45, "quality": {}}
-    write_template(results := MemoryResults(), np.eye(3, 36), selection, **metadata)
+    write_template(results := Results(), np.eye(3, 36), selection, **metadata)
     for name in ("template.npy", "template.json"):
         (tmp_path / name).write_bytes(results.files[f"states/{name}"])
     return read_template(tmp_path / "template.npy")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dynconn.core.contract import Size, Windowing
-from dynconn.core.scans.windows import window_length, window_starts_in
+from dynconn.core.scans.loading import window_length, window_starts_in
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools

@@ -49,25 +49,22 @@ network_step = partial(Step, when=has_networks, prepares_series=True)
 MAP_FILES = image_files("networks/maps", "networks/mask")
 IMAGE_STEPS = (
     network_step(
-        name="survey_image",
-        about="Find a scan's brain and, for the group ICA, reduce its frames.",
         run=survey_image,
+        about="Find a scan's brain and, for the group ICA, reduce its frames.",
         writes=("work/networks/coverage/{scan}.zip", "work/networks/reduced/{scan}.npy"),
         memory=scan_memory,
         minutes=lambda size: 30,
     ),
     network_step(
-        name="make_mask",
-        about="Make one mask for the cohort, from the scans that pass quality control.",
         run=make_mask,
+        about="Make one mask for the cohort, from the scans that pass quality control.",
         reads=("work/networks/coverage/{scan}.zip",),
         writes=("work/networks/cohort/mask.zip",),
         memory=lambda size: 2000,
     ),
     network_step(
-        name="find_networks",
-        about="Find the cohort's networks by group ICA, or bring the template onto its grid.",
         run=find_networks,
+        about="Find the cohort's networks by group ICA, or bring the template onto its grid.",
         reads=(
             "work/networks/cohort/mask.zip",
             "work/networks/coverage/{scan}.zip",
@@ -79,25 +76,22 @@ IMAGE_STEPS = (
         minutes=lambda size: 30 + 0.002 * size.input_mb,
     ),
     image_step(
-        name="extract_series",
-        about="Take a scan's regional series from its image, and clean them if they are raw.",
         run=extract_series,
+        about="Take a scan's regional series from its image, and clean them if they are raw.",
         reads=(NETWORKS,),
         writes=("timeseries/{scan}", "work/images/{scan}.zip"),
         memory=scan_memory,
         minutes=lambda size: 30,
     ),
     image_step(
-        name="check_quality",
-        about="Check each scan's motion and its mask against the limits.",
         run=check_quality,
+        about="Check each scan's motion and its mask against the limits.",
         reads=("work/images/{scan}.zip",),
         writes=("cohort/quality",),
     ),
     network_step(
-        name="describe_networks",
-        about="Give each network's peak, spectrum, grey matter and best match.",
         run=describe_networks,
+        about="Give each network's peak, spectrum, grey matter and best match.",
         reads=(NETWORKS, FIT, "work/images/{scan}.zip", "cohort/quality"),
         writes=("networks/labels", "networks/spectra"),
         memory=lambda size: 2000,
