@@ -59,7 +59,7 @@ def real_maps():
     sources = [Source(str(path), is_image=True) for path in sorted(DATA.glob("images/scans/*"))]
     coverages = [first_pass(each, images, CleaningSettings()).coverage for each in sources]
     networks = template_networks(cohort_coverage(lambda: coverages), images)
-    scans = (ImageScan.open(each, images, CleaningSettings()) for each in sources)
+    scans = (ImageScan(each, images, CleaningSettings()) for each in sources)
     maps = [scan_networks(scan, networks).maps[:, networks.mask] for scan in scans]
     return networks, np.stack(maps, axis=1)
 

@@ -67,14 +67,17 @@ def test_an_atlas_elsewhere_stops_the_run(studio):
 
 
 def test_spaces_are_compared_by_name_unless_the_user_states_one(studio):
-    bold = studio.bold()
+    own, other = (
+        studio.save(f"a_space-{space}_bold.nii", studio.bold())
+        for space in ("T1w", "MNI152NLin2009cAsym")
+    )
     named = {"atlas": studio.save("tpl-MNI152NLin6Asym_dseg.nii", studio.labels)}
     with pytest.raises(InputError, match="one person's space"):
-        studio.extract(bold, space="T1w")
+        studio.extract(own)
     with pytest.raises(InputError, match="MNI152NLin6Asym, but"):
-        studio.extract(bold, named, space="MNI152NLin2009cAsym")
+        studio.extract(other, named)
     stated = named | {"space": "MNI152NLin2009cAsym"}
-    assert len(studio.extract(bold, stated, space="MNI152NLin2009cAsym").series) == 60
+    assert len(studio.extract(other, stated).series) == 60
 
 
 def test_a_bad_atlas_template_or_mask_stops_the_run(studio):

@@ -185,7 +185,7 @@ def test_the_cohorts_mask_and_a_scans_maps_are_gifts(studio, data):
 
     images = images.model_copy(update={"mask": str(folder / "mask_lowres.nii")})
     networks, _ = studio.networks([scan], images)
-    maps = scan_networks(ImageScan.open(scan, images, CLEANING), networks).maps
+    maps = scan_networks(ImageScan(scan, images, CLEANING), networks).maps
     (studio.folder / "own.nii.gz").write_bytes(networks.geometry.to_file(maps, networks.names))
     own = nib.load(studio.folder / "own.nii.gz").get_fdata()[nib.load(images.mask).get_fdata() > 0]
     assert np.diag(np.corrcoef(own.T, gift["sources"]), 53).min() > 0.9999

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 from dynconn.cohort.images.confounds import read_confounds
 from dynconn.cohort.images.spaces import check_space
-from dynconn.cohort.inputs.scan import Source
 from dynconn.errors import InputError
 
 
@@ -58,7 +57,7 @@ def test_frames_that_are_zero_in_the_brain_alone_are_missing(studio):
 
 @pytest.mark.parametrize("space", ["MNIInfant_cohort-2", "MNIInfant+2"])
 def test_an_atlas_of_another_template_cohort_is_refused(space):
-    scan = Source(f"sub-1_space-{space}_bold.nii", space=space.partition("_")[0])
+    scan = f"sub-1_space-{space}_bold.nii"
     check_space(scan, "tpl-MNIInfant_cohort-2_dseg.nii", None)
     check_space(scan, "tpl-MNIInfant_dseg.nii", None)
     with pytest.raises(InputError, match=r"MNIInfant\+4"):

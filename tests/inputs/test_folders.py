@@ -64,7 +64,8 @@ def test_fmriprep_volumes(layout, runs, tree, find):
     assert len(scans) == runs
     for scan in scans:
         source = scan.source
-        assert (source.is_image, source.is_raw, source.space, source.tr) == (True, True, MNI, 0.8)
+        assert (source.is_image, source.is_raw, source.tr) == (True, True, 0.8)
+        assert f"_space-{MNI}_" in source.path
         assert Path(source.confounds).name == f"{scan.name}_desc-confounds_timeseries.tsv"
         assert source.mask == source.path.replace("preproc_bold", "brain_mask")
 

@@ -89,7 +89,7 @@ def _open_scan(job: Job) -> ImageScan:
     source = own_source(job)
     if not (source.is_image or source.fault):
         raise UnusableScan(f"{source.path} is no image, so it has no maps.")
-    return ImageScan.open(source, job.settings.images, job.settings.cleaning)
+    return ImageScan(source, job.settings.images, job.settings.cleaning)
 
 
 def _tested_networks(job: Job) -> dict[int, str]:

@@ -28,7 +28,7 @@ class Atlas:
 
     def region_means(self, scan: ImageScan) -> Floats:
         """Frames × regions, over the voxels that vary; NaN for a region with too few of them."""
-        settings, survey, regions = scan.settings, scan.survey, len(self.names)
+        settings, regions = scan.settings, len(self.names)
         labelled, geometry = self.numbers > 0, scan.image.geometry
         seen = _in_view(self.image, labelled, geometry, scan.image.path, settings.min_overlap)
         places = self.numbers[labelled] - 1
@@ -48,9 +48,9 @@ class Atlas:
             sums.append(np.bincount(columns, frame[voxels], regions))
         scan.check_overlap(numbers > 0, self.image.path)
         # Only now is it known which voxels are constant, so their values are taken out of the sums.
-        constant = allowed & ~survey.varying & np.isfinite(survey.first)
-        varying = np.reshape(sums, (-1, regions)) - total(np.where(constant, survey.first, 0))
-        counts = total(allowed & survey.varying)
+        constant = allowed & ~scan.varying & np.isfinite(scan.first)
+        varying = np.reshape(sums, (-1, regions)) - total(np.where(constant, scan.first, 0))
+        counts = total(allowed & scan.varying)
         covered = counts / np.maximum(total(everywhere), 1) * in_view >= settings.min_coverage
         means = varying / np.where(covered, counts, np.nan)
         return scan.in_time(np.where(np.isfinite(means), means, np.nan))

@@ -11,10 +11,6 @@ from dynconn.errors import InputError
 class UnusableScan(InputError):
     """This scan cannot be used. The workflow excludes it with this reason, and goes on."""
 
-    @property
-    def reason(self) -> str:
-        return " ".join(self.problems)
-
 
 @contextmanager
 def blaming_the_scan() -> Iterator[None]:

@@ -69,10 +69,10 @@ def extract(
     try:
         if regions is None:
             return _from_table(source, cleaning, layout)
-        return _from_image(ImageScan.open(source, images, cleaning), regions)
+        return _from_image(ImageScan(source, images, cleaning), regions)
     except UnusableScan as fault:
         names = regions.names if regions else []
-        return Extraction(np.empty((0, len(names))), names, ImageRecord(fault.reason))
+        return Extraction(np.empty((0, len(names))), names, ImageRecord(str(fault)))
 
 
 def _from_image(scan: ImageScan, regions: Atlas | Networks) -> Extraction:
@@ -87,7 +87,7 @@ def _from_image(scan: ImageScan, regions: Atlas | Networks) -> Extraction:
 def _from_table(source: Source, cleaning: CleaningSettings, layout: Layout | None) -> Extraction:
     with blaming_the_scan():
         table = read_series(source, layout)
-    preparation = Preparation.of(source, len(table.values), cleaning)
+    preparation = Preparation(source, len(table.values), cleaning)
     names = table.names or [str(number + 1) for number in range(table.values.shape[1])]
     series = preparation.clean(table.values[preparation.start :])
     return Extraction(series, names, preparation.record)

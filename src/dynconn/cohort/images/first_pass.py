@@ -27,14 +27,14 @@ class FirstPass:
 def first_pass(source: Source, images: ImagesSettings, cleaning: CleaningSettings) -> FirstPass:
     """A fault of this scan goes into the record. One of the settings raises ``InputError``."""
     try:
-        scan, reduced = ImageScan.open(source, images, cleaning), None
+        scan, reduced = ImageScan(source, images, cleaning), None
         if images.components:
             reduced, brain = _reduce(scan, images.components)
         else:
             deque(scan.frames(), maxlen=0)
-            brain = scan.brain() & scan.survey.complete
+            brain = scan.brain() & scan.complete
     except UnusableScan as fault:
-        return FirstPass(ImageRecord(fault.reason))
+        return FirstPass(ImageRecord(str(fault)))
     record = scan.record()
     is_outlined = scan.given_mask is not None or record.mask is not None
     return FirstPass(record, Mask.of(brain, scan.image.geometry, is_outlined), reduced)
@@ -48,9 +48,9 @@ def _reduce(scan: ImageScan, components: int) -> tuple[Floats, Bools]:
     if not brain[held].all():
         data = data.compress(brain[held], axis=1)
     data -= data.mean(axis=0, dtype=float).astype(np.float32)
-    if recipe := scan.preparation.recipe:
+    if scan.source.is_raw:
         # Drift and motion would otherwise take up components that networks need.
-        data = recipe.residuals(data, scan.present)
+        data = scan.preparation.residuals(data, scan.present)
     data -= data.mean(axis=1, keepdims=True)
     with blaming_the_scan():
         return reduce_scan(data, components).astype(np.float16), brain

@@ -15,7 +15,7 @@ from dynconn.cohort.images.group import cohort_coverage, group_networks, templat
 from dynconn.cohort.images.masks import Mask
 from dynconn.cohort.images.networks import stored_networks
 from dynconn.cohort.images.quality import ImageRecord, quality_table
-from dynconn.cohort.images.spaces import check_one_space, scan_space
+from dynconn.cohort.images.spaces import check_one_space, declared_space
 from dynconn.cohort.images.spectra import BAND_CENTRES, low_frequency_share, white_noise_spectrum
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import read_batch
@@ -33,7 +33,7 @@ def survey_image(job: Job) -> None:
     fields = {
         "record": asdict(found.record),
         "coverage": found.coverage and asdict(found.coverage),
-        "space": source.space and scan_space(source),
+        "space": declared_space(source.path) if source.is_image else None,
     }
     job.results.write_batch("networks/coverage", stem, [(job.scan, fields)])
     reduced = np.empty(0) if found.reduced is None else found.reduced

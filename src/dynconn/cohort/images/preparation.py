@@ -1,7 +1,6 @@
 """What cleaning a scan will get. This is settled before any frame is read, so faults show early."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import orth
@@ -24,53 +23,53 @@ NOT_CLEANED = "none: taken as it is"
 ONLY_TRIMMED = "first frames dropped; otherwise taken as it is"
 
 
-@dataclass(frozen=True)
-class CleaningRecipe:
-    settings: CleaningSettings
-    tr: float
-    start: int
-    """The first frame that is kept. The arrays begin there."""
-    regressors: Floats
-    censored: Bools
+class Preparation:
+    """Only a raw scan is cleaned. Any scan with confounds has its motion put in ``record``."""
 
-    @classmethod
-    def of(
-        cls, source: Source, frames: int, confounds: Confounds | None, settings: CleaningSettings
-    ) -> Self:
-        if source.tr is None:
-            raise InputError(f"{source.path} cannot be cleaned without its TR. Set `tr`.")
-        if confounds and len(confounds.rows) != frames:
-            raise UnusableScan(
-                f"{source.path} has {frames} frames, but {confounds.path} has "
-                f"{len(confounds.rows)}. Give the confounds of this very run, a row for each frame."
-            )
-        start = max(settings.drop_frames, confounds.non_steady_frames if confounds else 0)
+    def __init__(
+        self, source: Source, frames: int, settings: CleaningSettings, smoothing: float = 0
+    ) -> None:
+        self.settings, self.is_raw, self.tr = settings, source.is_raw, source.tr or 0
+        confounds = _own_confounds(source, frames, settings.motion_format)
+        first_row = confounds.non_steady_frames if confounds else 0
+        if source.is_raw:
+            _check_cleanable(source, frames, confounds, settings)
+            first_row = max(first_row, settings.drop_frames)
+        #: The first frame that is kept. The arrays begin there. If a clean scan is shorter than its
+        #: confounds, its first frames were dropped already.
+        self.start = start = 0 if confounds and len(confounds.rows) != frames else first_row
         if frames - start < 2:
-            raise UnusableScan(f"Dropping {start} of its {frames} frames leaves too few.")
-        motion = confounds.motion if confounds else None
-        needs_motion = settings.regress_motion or settings.censor_fd is not None
-        if needs_motion and confounds and motion is None:
             raise UnusableScan(
-                f"{confounds.path} has no motion parameters under known headings. Head them "
-                f"{', '.join(MOTION)}, in millimetres and radians."
+                f"{source.path} has {frames} frames, and dropping {start} leaves too few. Give the "
+                "whole 4-D series."
             )
-        if (needs_motion and motion is None) or (settings.regressors and not confounds):
-            raise UnusableScan(
-                f"{source.path} is raw, but lacks the confounds that `cleaning` asks for. Give it "
-                "fMRIPrep's table or a motion file, or set `cleaning.regress_motion: false`."
-            )
-        regressors: list[Floats] = [np.empty((frames - start, 0))]
-        censored = np.zeros(frames - start, dtype=bool)
-        if confounds:
-            regressors.append(confounds.columns(settings.regressors)[start:])
-        if motion is not None and settings.regress_motion:
-            regressors += [motion[start:], np.diff(motion, axis=0, prepend=motion[:1])[start:]]
-        if motion is not None and settings.censor_fd is not None:
-            moves = framewise_displacement(motion, settings.head_radius)
-            censored = moves[start:] > settings.censor_fd
-        return cls(settings, source.tr, start, np.hstack(regressors), censored)
+        self.regressors: Floats = np.empty((frames - start, 0))
+        self.censored: Bools = np.zeros(frames - start, dtype=bool)
+        dropped = source.dropped_frames + start
+        self.record = ImageRecord(cleaning=self._describe(smoothing), dropped_frames=dropped)
+        if confounds and source.is_raw:
+            self.regressors = confounds.columns(settings.regressors)[start:]
+        if confounds and confounds.motion is not None:
+            self._use_motion(confounds.motion, first_row)
 
-    def apply(self, series: Floats) -> Floats:
+    def _use_motion(self, motion: Floats, first_row: int) -> None:
+        settings, record = self.settings, self.record
+        moves = framewise_displacement(motion, settings.head_radius)[first_row:]
+        record.mean_fd = moves[1:].mean()
+        # The furthest that the head gets from its first position, on each axis.
+        furthest = np.abs(motion[first_row:] - motion[first_row]).max(axis=0)
+        record.max_translation = float(furthest[:3].max())
+        record.max_rotation = float(np.degrees(furthest[3:].max()))
+        if self.is_raw and settings.regress_motion:
+            changes = np.diff(motion, axis=0, prepend=motion[:1])
+            self.regressors = np.hstack([self.regressors, motion[first_row:], changes[first_row:]])
+        if self.is_raw and settings.censor_fd is not None:
+            self.censored = moves > settings.censor_fd
+            record.censored_frames = int(self.censored.sum())
+
+    def clean(self, series: Floats) -> Floats:
+        if not self.is_raw:
+            return series
         return clean_series(series, self.regressors, self.censored, self.tr, self.settings)
 
     def residuals(self, data: Floats, present: Bools) -> Floats:
@@ -86,8 +85,10 @@ class CleaningRecipe:
         data -= basis @ (basis.T @ data)
         return data
 
-    def describe(self, smoothing: float) -> str:
+    def _describe(self, smoothing: float) -> str:
         """The steps in plain words, the same for all scans that got the same."""
+        if not self.is_raw:
+            return ONLY_TRIMMED if self.start else NOT_CLEANED
         settings = self.settings
         removed = [f"trends to degree {settings.trend_degree}"]
         removed += ["motion and its derivatives"] * settings.regress_motion + settings.regressors
@@ -102,44 +103,27 @@ class CleaningRecipe:
         return "; ".join(str(step) for step in steps if step)
 
 
-@dataclass(frozen=True)
-class Preparation:
-    start: int
-    """The first frame that is kept."""
-    recipe: CleaningRecipe | None
-    """None for a scan that is clean already."""
-    record: ImageRecord
-
-    @classmethod
-    def of(
-        cls, source: Source, frames: int, settings: CleaningSettings, smoothing: float = 0
-    ) -> Self:
-        confounds = _own_confounds(source, frames, settings.motion_format)
-        unsteady = confounds.non_steady_frames if confounds else 0
-        if source.is_raw:
-            recipe = CleaningRecipe.of(source, frames, confounds, settings)
-            start = first_row = recipe.start
-            record = ImageRecord(
-                cleaning=recipe.describe(smoothing), censored_frames=int(recipe.censored.sum())
-            )
-        else:
-            # If a scan is shorter than its confounds, its first frames were dropped already.
-            recipe, first_row = None, unsteady
-            start = unsteady if confounds and len(confounds.rows) == frames else 0
-            record = ImageRecord(cleaning=ONLY_TRIMMED if start else NOT_CLEANED)
-        if frames - start < 2:
-            raise UnusableScan(f"{source.path} has too few frames. Give the whole 4-D series.")
-        record = replace(record, dropped_frames=source.dropped_frames + start)
-        if confounds and (motion := confounds.motion) is not None:
-            # The furthest that the head gets from its first position, on each axis.
-            furthest = np.abs(motion[first_row:] - motion[first_row]).max(axis=0)
-            shift, turn = float(furthest[:3].max()), float(np.degrees(furthest[3:].max()))
-            moves = framewise_displacement(motion[first_row:], settings.head_radius)[1:]
-            record = replace(record, mean_fd=moves.mean(), max_translation=shift, max_rotation=turn)
-        return cls(start, recipe, record)
-
-    def clean(self, series: Floats) -> Floats:
-        return self.recipe.apply(series) if self.recipe else series
+def _check_cleanable(
+    source: Source, frames: int, confounds: Confounds | None, settings: CleaningSettings
+) -> None:
+    needs_motion = settings.regress_motion or settings.censor_fd is not None
+    if source.tr is None:
+        raise InputError(f"{source.path} cannot be cleaned without its TR. Set `tr`.")
+    if not confounds and (needs_motion or settings.regressors):
+        raise UnusableScan(
+            f"{source.path} is raw, but lacks the confounds that `cleaning` asks for. Give it "
+            "fMRIPrep's table or a motion file, or set `cleaning.regress_motion: false`."
+        )
+    if confounds and len(confounds.rows) != frames:
+        raise UnusableScan(
+            f"{source.path} has {frames} frames, but {confounds.path} has "
+            f"{len(confounds.rows)}. Give the confounds of this very run, a row for each frame."
+        )
+    if confounds and needs_motion and confounds.motion is None:
+        raise UnusableScan(
+            f"{confounds.path} has no motion parameters under known headings. Head them "
+            f"{', '.join(MOTION)}, in millimetres and radians."
+        )
 
 
 def _own_confounds(source: Source, frames: int, motion_format: str | None) -> Confounds | None:

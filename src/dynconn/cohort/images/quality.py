@@ -14,7 +14,7 @@ COLUMNS = ["scan", "passed", "reason", *MEASURES, "dropped_frames", "censored_fr
 PLACES = {"top": "at the top", "bottom": "at the bottom", "whole": "over the whole image"}
 
 
-@dataclass(frozen=True)
+@dataclass
 class ImageRecord:
     fault: str | None = None
     """Why no series could be extracted."""

@@ -1,9 +1,8 @@
 """One scan's image, opened: which of its frames count, and which of its voxels are brain."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, compress, islice
-from typing import Self
 
 import numpy as np
 from nibabel.cifti2.cifti2_axes import SeriesAxis
@@ -16,41 +15,33 @@ from dynconn.cohort.images.masks import Mask
 from dynconn.cohort.images.preparation import Preparation
 from dynconn.cohort.images.quality import ImageRecord
 from dynconn.cohort.images.spaces import check_brain_size, check_space
-from dynconn.cohort.images.survey import ImageSurvey
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series.binary import check_step
 from dynconn.cohort.inputs.series.gaps import mark_censored, place_gaps
 from dynconn.core.settings.images import CleaningSettings, ImagesSettings
 from dynconn.errors import InputError
-from dynconn.numerics.arrays import Bools, Floats, Ints
+from dynconn.numerics.arrays import Bools, Floats
 
 #: The most that a scan's voxels may take in memory.
 MAX_BYTES = 5 * 10**9
 #: A voxel that keeps one value through so many first frames is background.
-TELLING_FRAMES = 10
+BACKGROUND_FRAMES = 10
+#: The mean image is about as large as a single frame in a raw scan, and near 0 in a demeaned one.
+RAW_MEAN_SHARE = 0.5
 
 
-@dataclass(frozen=True)
 class ImageScan:
-    source: Source
-    settings: ImagesSettings
-    image: Image
-    preparation: Preparation
-    timeline: Ints
-    """For each frame of the series, the file's frame, or -1 where a pipeline censored it."""
-    smoothing: float
-    given_mask: Bools | None
-    survey: ImageSurvey
-    """It is filled in while the frames are read, which happens once."""
+    """``frames`` can be read once. Only then is it known which voxels vary and are bright."""
 
-    @classmethod
-    def open(cls, source: Source, settings: ImagesSettings, cleaning: CleaningSettings) -> Self:
-        """Read all but the frames."""
+    def __init__(
+        self, source: Source, settings: ImagesSettings, cleaning: CleaningSettings
+    ) -> None:
+        self.source, self.settings = source, settings
         if source.fault:
             raise UnusableScan(source.fault)
-        check_space(source, settings.atlas or settings.template, settings.space)
+        check_space(source.path, settings.atlas or settings.template, settings.space)
         with blaming_the_scan():
-            image = Image(source.path)
+            self.image = image = Image(source.path)
             if image.frame_count < 2:
                 raise InputError(f"{source.path} is a single volume. Give the 4-D series.")
             geometry = image.geometry
@@ -59,34 +50,56 @@ class ImageScan:
             numbers = place_gaps(source, np.arange(1.0, image.frame_count + 1)[:, None])[:, 0]
             timeline = np.nan_to_num(numbers[source.own_frames(len(numbers))]).astype(int) - 1
         smooths = source.is_raw and settings.uses_ica and not (image.is_cifti or image.is_smoothed)
-        smoothing = cleaning.smoothing if smooths else 0
-        preparation = Preparation.of(source, len(timeline), cleaning, smoothing)
-        mask = None
+        self.smoothing = cleaning.smoothing if smooths else 0
+        self.preparation = Preparation(source, len(timeline), cleaning, self.smoothing)
+        self.given_mask: Bools | None = None
         if isinstance(geometry, VoxelGrid):
-            radius = 0 if preparation.record.mean_fd is None else cleaning.head_radius
-            check_brain_size(source.path, geometry, smoothing, radius)
+            radius = 0 if self.preparation.record.mean_fd is None else cleaning.head_radius
+            check_brain_size(source.path, geometry, self.smoothing, radius)
             if settings.mask:
-                mask = read_mask(settings.mask, geometry)
+                self.given_mask = read_mask(settings.mask, geometry)
             elif source.mask:
                 with blaming_the_scan():
-                    mask = read_mask(source.mask, geometry)
-        timeline, survey = timeline[preparation.start :], ImageSurvey(image.size)
-        if (timeline >= 0).sum() < 2:
+                    self.given_mask = read_mask(source.mask, geometry)
+        #: For each frame of the series, the file's frame, or -1 where a pipeline censored it.
+        self.timeline = timeline[self.preparation.start :]
+        if (self.timeline >= 0).sum() < 2:
             raise UnusableScan(f"{source.path} has under two frames that are not censored.")
-        return cls(source, settings, image, preparation, timeline, smoothing, mask, survey)
+        #: Which frames of the series ``frames`` gave, and the first of them.
+        self.present = np.zeros(len(self.timeline), dtype=bool)
+        self.first: Floats = np.full(image.size, np.nan)
+        self._total, self._changed = np.zeros(image.size), np.zeros(image.size, dtype=bool)
 
     def frames(self) -> Iterator[Floats]:
-        """The scan's frames that are neither censored nor blank."""
-        used = self.timeline[self.timeline >= 0]
-        span = range(used[0], used[-1] + 1)
+        """The scan's frames, without those that are censored or hold only zeros and NaN."""
+        places = np.flatnonzero(self.timeline >= 0)
+        span = range(self.timeline[places[0]], self.timeline[places[-1]] + 1)
         with blaming_the_scan():
-            yield from self.survey.watch(compress(self.image.frames(span), np.isin(span, used)))
+            uncensored = compress(self.image.frames(span), np.isin(span, self.timeline))
+            for place, frame in zip(places, uncensored, strict=True):
+                if np.fmax.reduce(frame) > 0 or np.fmin.reduce(frame) < 0:
+                    self.first = self.first if self.present.any() else frame
+                    self.present[place] = True
+                    with np.errstate(invalid="ignore"):
+                        self._total += frame
+                    self._changed |= frame != self.first
+                    yield frame
+
+    @property
+    def varying(self) -> Bools:
+        """The voxels that have a value in the first frame, and change later."""
+        return self._changed & np.isfinite(self.first)
+
+    @property
+    def complete(self) -> Bools:
+        """The voxels that have a value in every frame."""
+        return np.isfinite(self._total)
 
     def voxels(self, within: Bools | None, precision: DTypeLike) -> tuple[Floats, Bools]:
         """Smoothed frames × voxels, and which voxels those are: all ``within`` that have signal."""
         frames = self.frames()
-        first = list(islice(frames, TELLING_FRAMES))
-        held = self.survey.varying if within is None else self.survey.varying & within
+        first = list(islice(frames, BACKGROUND_FRAMES))
+        held = self.varying if within is None else self.varying & within
         columns, count = np.flatnonzero(held), np.count_nonzero(self.timeline >= 0)
         if count * len(columns) * np.dtype(precision).itemsize > MAX_BYTES:
             raise InputError(
@@ -100,15 +113,8 @@ class ImageScan:
             row[:] = frame[columns]
         # Only on reaching its end is a compressed file checked for damage.
         next(frames, None)
-        data, complete = data[: sum(self.survey.present)], self.survey.complete
+        data, complete = data[: self.present.sum()], self.complete
         return data if complete[held].all() else data[:, complete[held]], held & complete
-
-    @property
-    def present(self) -> Bools:
-        """Which frames of the series ``frames`` gave."""
-        present = self.timeline >= 0
-        present[present] = self.survey.present
-        return present
 
     def in_time(self, rows: Floats) -> Floats:
         """From a row for each of ``frames``, the series with NaN for the missing frames."""
@@ -117,14 +123,18 @@ class ImageScan:
         return mark_censored(series)
 
     def bright(self) -> Bools | None:
-        return None if self.image.is_cifti else self.survey.bright(self.settings.brain_intensity)
+        """The voxels above ``brain_intensity``. None for CIFTI, or a demeaned or uniform image."""
+        mean = np.where(self.complete, self._total, 0) / max(self.present.sum(), 1)
+        is_demeaned = not mean.sum() > RAW_MEAN_SHARE * np.abs(self.first[self.complete]).sum()
+        bright = mean > self.settings.brain_intensity * mean.mean()
+        return None if self.image.is_cifti or is_demeaned or bright.all() else bright
 
     def brain(self) -> Bools:
         """The voxels that vary and are in the given mask or, without one, are bright."""
-        if not self.survey.varying.any():
+        if not self.varying.any():
             raise UnusableScan(f"{self.source.path} holds no signal: no voxel changes over time.")
         mask = self.bright() if self.given_mask is None else self.given_mask
-        return self.survey.varying if mask is None else self.survey.varying & mask
+        return self.varying if mask is None else self.varying & mask
 
     def check_overlap(self, labelled: Bools, what: str) -> None:
         share = (labelled & self.brain()).sum() / max(labelled.sum(), 1)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.inputs.entities import parse_entities
-from dynconn.cohort.inputs.scan import Source
 from dynconn.core.settings.images import CleaningSettings
 from dynconn.errors import InputError
 
@@ -35,35 +34,26 @@ def _agree(first: str, second: str) -> bool:
     return all(ours == theirs for ours, theirs in parts)
 
 
-def scan_space(source: Source) -> str | None:
-    """The space that a scan's name gives. By BIDS, a derivative that names none is in its own."""
-    if source.space:
-        return declared_space(source.path) or source.space
-    return "native" if DERIVED_VOLUME.fullmatch(Path(source.path).name) else None
-
-
-def check_space(source: Source, atlas: str | None, stated: str | None) -> None:
+def check_space(scan: str, atlas: str | None, stated: str | None) -> None:
     """Refuse a scan in another space than the atlas, whose own the user may have ``stated``.
 
     Without an atlas, as for group ICA, the scan must be in some template's space.
     """
-    own, wanted = scan_space(source), stated or (declared_space(atlas) if atlas else None)
-    if own is None or (stated and not source.space):
-        return
-    if not source.space:
+    own, wanted = declared_space(scan), stated or (declared_space(atlas) if atlas else None)
+    if own is None and not stated and DERIVED_VOLUME.fullmatch(Path(scan).name):
         raise InputError(
-            f"{source.path} has no `space-` in its name, so by BIDS it is in one person's own "
+            f"{scan} has no `space-` in its name, so by BIDS it is in one person's own "
             "space, where regions do not match between people. Give scans that are normalised to "
             f"a template. If these are, say so with `images.space: {wanted or 'MNI152NLin6Asym'}`."
         )
-    if wanted is None and own.lower() in INDIVIDUAL_SPACES:
+    if own and not wanted and own.lower() in INDIVIDUAL_SPACES:
         raise InputError(
-            f"{source.path} is in one person's space ({own}), where regions do not match between "
+            f"{scan} is in one person's space ({own}), where regions do not match between "
             "people. Give scans that are normalised to a template."
         )
-    if wanted is not None and not _agree(wanted, own):
+    if own and wanted and not _agree(wanted, own):
         raise InputError(
-            f"{atlas or 'The cohort'} is in the space {wanted}, but {source.path} is in {own}. "
+            f"{atlas or 'The cohort'} is in the space {wanted}, but {scan} is in {own}. "
             "Give an atlas in the scans' space, or choose other scans with `select`. To use this "
             f"one all the same, set `images.space: {own}`."
         )

@@ -28,7 +28,7 @@ def image_source(path: str) -> Source:
     is_bare_cifti = name.startswith("sub-") and name.endswith("_bold.dtseries.nii")
     default = "preproc" if is_bare_cifti else None
     is_raw = entities.get("desc", default) == "preproc" and "reg" not in entities
-    return Source(path, is_image=True, is_raw=is_raw, space=entities.get("space"))
+    return Source(path, is_image=True, is_raw=is_raw)
 
 
 def add_companions(record: Record, columns: Columns, sidecars: Sidecars) -> None:

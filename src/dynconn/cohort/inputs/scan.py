@@ -27,8 +27,6 @@ class Source:
     outliers: str | None = None
     #: The scan's own brain mask.
     mask: str | None = None
-    #: The template space that the file's name declares, such as MNI152NLin6Asym.
-    space: str | None = None
     #: Set where the pipeline that wrote the file fixes it.
     layout: Layout | None = None
     #: dynconn wrote this table: its first row names the regions, and no column is an index.

@@ -49,7 +49,7 @@ def _scans_of_pipeline(root: str, settings: Settings, sidecars: Sidecars) -> lis
             elif name.endswith(DTSERIES) or (name.endswith(VOLUMES) and "_desc-" in name):
                 images.append(_record(image_source(f"{folder}/{name}"), name))
     # An image without a space is in the scanner's, where no atlas fits.
-    images = [image for image in images if image.source.space] or images
+    images = [image for image in images if "space" in image.entities] or images
     series = tables or ptseries
     wants_images = settings.images.uses_ica or "desc" in settings.select.keys() - {
         entity for record in series for entity in record.entities
