@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 import dynconn
-from dynconn.methods.thermodynamics import bits, differences, entropy
-from dynconn.methods.thermodynamics.products import multiply
+from dynconn.methods.thermodynamics import entropy, products
 from dynconn.methods.thermodynamics.stacks import chosen_graphs, stacked, window_stacks
 
 seeds = st.integers(0, 2**32 - 1)
@@ -96,7 +95,7 @@ def test_an_eigenvalue_that_the_first_run_has_only_begun_to_see():
     graph = next(window_graphs(rng.standard_normal((5, 250)), 5, [0], 0.5, False))
     degree = graph.sum(axis=1).astype(float)
     values, vectors = np.linalg.eigh(graph / np.sqrt(np.outer(degree, degree)))
-    operator = entropy.make_operator(graph, degree)
+    operator = entropy.make_operator(graph)
     for hidden in (vectors[:, 12], vectors[:, 17], vectors[:, 19]):
         for share in 10.0 ** np.arange(-14, -1, 0.5):
             starts = rng.standard_normal((2, 250))
@@ -134,26 +133,20 @@ def test_each_form_of_the_product_matches_the_matrix(seed, nodes, kind):
     if kind == "alike":
         graph = next(window_graphs(rng.standard_normal((4, nodes)), 4, [0], 0.5, False))
     degree, x, found = graph.sum(axis=1, dtype=float), rng.random(nodes), np.empty(nodes)
-    multiply(
-        entropy.make_operator(graph.astype("u1") if kind == "unlike" else graph, degree), x, found
-    )
+    operator = products.make_operator(graph.astype("u1") if kind == "unlike" else graph)
+    products.multiply(operator, x, found)
     scale = (degree > 0) / np.sqrt(np.maximum(degree, 1e-300))
     assert found == pytest.approx(scale * (graph @ (scale * x)), abs=1e-13)
 
 
 @given(seeds, st.integers(2, 200))
-def test_the_products_of_processors_without_avx512_match_the_matrix(seed, nodes):
+def test_the_product_of_processors_without_avx512_matches_the_matrix(seed, nodes):
     rng = np.random.default_rng(seed)
     graph = next(window_graphs(rng.standard_normal((4, nodes)), 4, [0], 0.5, False))
-    x, found = np.append(rng.random(nodes), np.zeros(nodes + 8)), np.empty(nodes)
-    packed, expected = bits.pack_rows(graph), pytest.approx(graph @ x[:nodes], abs=1e-11)
-    bits._product_by_tables(packed, nodes, x, found, np.zeros(bits.sums_needed(nodes)))
-    assert found == expected
-    parents, blocks = differences.nearest_earlier_rows(packed, graph.sum(axis=1, dtype=float))
-    if blocks:
-        listed = differences.list_differences(packed, parents, blocks)
-        differences.product_by_differences(listed, x, found)
-        assert found == expected
+    x, found = np.append(rng.random(nodes), np.zeros(8)), np.empty(nodes)
+    _, _, packed, scratch = products.make_operator(graph)
+    products._product_by_tables(packed, nodes, x, found, scratch[2])
+    assert found == pytest.approx(graph @ x[:nodes], abs=1e-11)
 
 
 @given(seeds, st.integers(1, 30))

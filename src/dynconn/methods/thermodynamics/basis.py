@@ -3,7 +3,7 @@
 import numpy as np
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled import inner_kernel, inner_summing_kernel
+from dynconn.numerics.compiled import inner_kernel
 from dynconn.numerics.compiled.matrices import dot
 
 ROUNDING = 1e-16
@@ -25,37 +25,24 @@ def subtract(x: Floats, amount: float, direction: Floats) -> None:
 
 
 @inner_kernel
+def _remove_overlaps(basis: Floats, row: int) -> float:
+    """Take out of a row what it shares with each row above it. Returns the largest overlap."""
+    overlap = 0.0
+    for k in range(row):
+        amount = dot(basis[row], basis[k])
+        subtract(basis[row], amount, basis[k])
+        overlap = max(overlap, abs(amount))
+    return overlap
+
+
+@inner_kernel
 def orthogonalise(basis: Floats, row: int) -> float:
     """Make a row orthogonal to those above it, and return its length."""
-    x = basis[row]
     while True:
-        overlap = 0.0
-        for k in range(row):
-            amount = dot(x, basis[k])
-            subtract(x, amount, basis[k])
-            overlap = max(overlap, abs(amount))
-        length = np.sqrt(dot(x, x))
+        overlap = _remove_overlaps(basis, row)
+        length = np.sqrt(dot(basis[row], basis[row]))
         if not overlap > LARGE_OVERLAP * length or length < EXHAUSTED:
             return length
-
-
-@inner_summing_kernel
-def _clean_last_two(basis: Floats, row: int) -> tuple[float, float]:
-    """Orthogonalise ``row`` and the next in one pass. Returns the largest overlap of each."""
-    x, y = basis[row], basis[row + 1]
-    x_overlap = y_overlap = 0.0
-    for k in range(row):
-        x_amount = y_amount = 0.0
-        for i in range(len(x)):
-            x_amount += x[i] * basis[k, i]
-            y_amount += y[i] * basis[k, i]
-        for i in range(len(x)):
-            x[i] -= x_amount * basis[k, i]
-            y[i] -= y_amount * basis[k, i]
-        x_overlap, y_overlap = max(x_overlap, abs(x_amount)), max(y_overlap, abs(y_amount))
-    y_amount = dot(y, x)
-    subtract(y, y_amount, x)
-    return x_overlap, max(y_overlap, abs(y_amount))
 
 
 @inner_kernel
@@ -74,10 +61,8 @@ def extend(basis: Floats, matrix: Floats, loss: Floats, k: int, clean: bool) -> 
     grown = ((1 + abs(matrix[0, k])) * loss[1] + matrix[1, k] * loss[0] + ROUNDING) / length
     loss[0], loss[1] = loss[1], grown
     if clean or grown > MAX_LOSS:
-        lost, overlap = _clean_last_two(basis, k)
-        length, is_sound = np.sqrt(dot(new, new)), lost < BROKEN
-        if overlap > LARGE_OVERLAP * length:
-            length = orthogonalise(basis, k + 1)
+        lost = _remove_overlaps(basis, k)
+        length, is_sound = orthogonalise(basis, k + 1), lost < BROKEN
         loss[0] = loss[1] = ROUNDING + lost * lost
     matrix[1, k + 1] = length
     inverse = 1 / max(length, EXHAUSTED)

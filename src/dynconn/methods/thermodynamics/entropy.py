@@ -14,7 +14,6 @@ from dynconn.methods.thermodynamics.products import make_operator
 from dynconn.methods.thermodynamics.ql import eigenvalues_of
 from dynconn.methods.thermodynamics.stacks import STACKED, Stack, Stacks, chosen_graphs, stacked
 from dynconn.numerics.arrays import Bools, Floats, Graph
-from dynconn.numerics.compiled import summing_kernel
 from dynconn.numerics.connectivity.windows import changes
 
 #: With fewer nodes than this for each wanted eigenvalue, Lanczos iteration gains nothing.
@@ -114,7 +113,8 @@ def full_spectra(stacks: Iterable[Stack], count: int, dtype: DTypeLike = np.floa
 
 def lapack_spectrum(graph: Graph) -> Floats:
     """The same for one graph, which would leave most of a stack empty."""
-    scale = 1 / np.sqrt(_row_sums(linked := _linked_part(graph)))
+    linked = _linked_part(graph)
+    scale = 1 / np.sqrt(linked.sum(axis=1))
     return np.maximum(1 - np.linalg.eigvalsh(scale[:, None] * linked * scale), 0)
 
 
@@ -123,9 +123,8 @@ def lanczos_spectrum(graph: Graph, alpha: int, fewest_linked: int = 0) -> Floats
 
     They are NaN if the iteration fails, or if so few nodes have edges that it would gain nothing.
     """
-    degree = _row_sums(graph)
-    if np.count_nonzero(degree) >= max(NODES_PER_EIGENVALUE * alpha, fewest_linked):
-        operator, starts = make_operator(graph, degree), _start_vectors(len(graph))
+    operator, starts = make_operator(graph), _start_vectors(len(graph))
+    if np.count_nonzero(operator[0]) >= max(NODES_PER_EIGENVALUE * alpha, fewest_linked):
         lowest = lowest_eigenvalues(operator, starts, alpha, TOLERANCE * min(len(graph), 400))
         if lowest.size:
             return 1 - lowest
@@ -136,17 +135,6 @@ def _linked_part(graph: Graph) -> Graph:
     """Without its isolated nodes, whose eigenvalues of 0 add nothing to the entropy."""
     is_linked = graph.any(axis=1)
     return graph[is_linked].compress(is_linked, axis=1)
-
-
-@summing_kernel
-def _row_sums(graph: Graph) -> Floats:
-    sums = np.zeros(len(graph))
-    for i, row in enumerate(graph):
-        total = 0.0
-        for j in range(len(row)):
-            total += row[j]
-        sums[i] = total
-    return sums
 
 
 @lru_cache(maxsize=8)
