@@ -14,10 +14,11 @@ import numpy as np
 from scipy.linalg import eigh
 
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import column_gram, combine_rows, dot_rows, padded
+from dynconn.numerics.compiled.matrices import column_gram, combine_rows, dot_rows
+from dynconn.numerics.compiled.vectors import aligned_zeros
 
 #: Gives each scan's windows × edges in single precision, in the same order on every call. Rows
-#: may be ``padded``.
+#: may be padded with zeros.
 Stream = Callable[[], Iterable[Floats]]
 
 #: Up to here (71 regions), one pass that sums edges × edges is both exact and fastest.
@@ -65,7 +66,7 @@ class Search:
         if self.is_exact:
             covariance = _sum(map(column_gram, map(np.vstack, _in_runs(scans))), (edges, edges))
             return covariance[np.tril_indices(edges)], float(covariance.trace())
-        block = padded(len(self.block), edges, np.float32)
+        block = aligned_zeros(len(self.block), edges, np.float32)
         block[:, :edges] = self.block
 
         def image_of(windows: Floats) -> Floats:

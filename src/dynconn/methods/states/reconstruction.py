@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.compiled import kernel, summing_kernel
-from dynconn.numerics.compiled.matrices import combine_rows, padded
+from dynconn.numerics.compiled.matrices import combine_rows
+from dynconn.numerics.compiled.vectors import aligned_zeros
 from dynconn.numerics.connectivity.correlation import fill_windows
 from dynconn.numerics.connectivity.windows import (
     DEFAULT_COVERAGE,
@@ -107,7 +108,7 @@ def dynamic_part(
             f"States need two windows of {window} frames, and there are {len(starts)}."
         )
     edges = math.comb(series.shape[1], 2)
-    rows, levels = padded(len(starts), edges, dtype), np.empty(len(starts))
+    rows, levels = aligned_zeros(len(starts), edges, dtype), np.empty(len(starts))
     fill_windows(series, window, starts, taper, rows)
     means = combine_rows(np.full((1, len(rows)), 1 / len(rows)), rows)[0, :edges]
     return DynamicPart(rows, edges, levels, _centre(rows, means, levels))

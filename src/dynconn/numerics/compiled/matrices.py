@@ -5,13 +5,13 @@ These read it in place. Each step keeps a tile of 4 × 3 vectors of the result i
 """
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.compiled import inner_kernel, inner_summing_kernel
 from dynconn.numerics.compiled.vectors import (
     BYTES,
     Vector,
+    aligned_zeros,
     lanes_of,
     load,
     prefetch,
@@ -25,19 +25,6 @@ TILE_ROWS, TILE_VECTORS = 4, 3
 ROWS_AT_ONCE, TILES_AT_ONCE, DOTTED_ROWS, DOTTED_BYTES = 32, 16, 240, 2048
 
 Three = tuple[Vector, Vector, Vector]
-
-
-def padded(rows: int, columns: int, dtype: DTypeLike) -> Floats:
-    """An empty matrix, widened by zeros so that each row starts at a whole vector.
-
-    The products here are a quarter faster on such rows, and the zeros change none of them.
-    """
-    size = np.dtype(dtype).itemsize
-    width = -(-columns * size // BYTES) * BYTES // size
-    room = np.empty(rows * width + BYTES // size, dtype)
-    matrix = room[-room.ctypes.data % BYTES // size :][: rows * width].reshape(rows, width)
-    matrix[:, columns:] = 0
-    return matrix
 
 
 def combine_rows(weights: Floats, wide: Floats) -> Floats:
@@ -63,8 +50,8 @@ def lower_gram(wide: Floats) -> Floats:
 
 def column_gram(tall: Floats) -> Floats:
     """``tall.T @ tall`` on and below the diagonal. Above it is rubbish."""
-    gram, step = padded(tall.shape[1], tall.shape[1], tall.dtype), 2 * TILE_VECTORS * BYTES // 4
-    gram[:] = 0
+    gram = aligned_zeros(tall.shape[1], tall.shape[1], tall.dtype)
+    step = 2 * TILE_VECTORS * BYTES // 4
     for top in range(0, len(gram), step):
         fill_combined(tall[:, top : top + step].T, tall[:, : top + step], gram[top : top + step])
     return gram
@@ -165,10 +152,8 @@ def _dot_tile(
     few: Floats, wide: Floats, dots: Floats, row: int, column: int, first: int, last: int
 ) -> None:
     (i, j, k, m), (x, y, z, _) = _tile_rows(row, len(few)), _tile_rows(column, len(wide))
-    ahead, zero = (
-        column + TILE_VECTORS + row // TILE_ROWS % TILE_VECTORS,
-        spread(wide.dtype.type(0)),
-    )
+    ahead = column + TILE_VECTORS + row // TILE_ROWS % TILE_VECTORS
+    zero = spread(wide.dtype.type(0))
     a = b = c = d = zero, zero, zero
     for t in range(first, last, lanes_of(wide)):
         terms = load(wide, (x, t)), load(wide, (y, t)), load(wide, (z, t))

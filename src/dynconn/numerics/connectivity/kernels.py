@@ -75,10 +75,8 @@ def fill_edges(
     regions, length, dtype = series.shape[1], len(weights), edges.dtype
     # Whole tiles hang over the last region, so these have room to spare.
     width = regions + TILE_VECTORS * lanes_of(edges)
-    unit, scratch = (
-        aligned_zeros(length, regions),
-        aligned_zeros(SCRATCH_ROWS, max(regions, length)),
-    )
+    unit = aligned_zeros(length, regions)
+    scratch = aligned_zeros(SCRATCH_ROWS, max(regions, length))
     rounded, rows = aligned_zeros(length, width, dtype), aligned_zeros(TILE_ROWS, width, dtype)
     for index in range(len(firsts)):
         frames = _scale_frames(series, present, firsts[index], weights, unit, scratch)

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.compiled.matrices import combine_rows, dot_rows, padded
+from dynconn.numerics.compiled.matrices import combine_rows, dot_rows
+from dynconn.numerics.compiled.vectors import aligned_zeros
 from dynconn.numerics.ica.search import search
 from dynconn.numerics.ica.whitening import whitening
 
@@ -69,9 +70,8 @@ def decompose(centred: Floats, priors: ArrayLike, samples: int | None = None) ->
     another raise ``NeedsDoublePrecision``.
     """
     centred, (rows, width) = np.ascontiguousarray(centred), centred.shape
-    samples = samples or width
-    references = padded(len(values := np.atleast_2d(priors)), width, centred.dtype)[:, :width]
-    references[:, :samples], references[:, samples:] = _standardised(values, (rows, samples)), 0
+    samples, priors = samples or width, np.atleast_2d(np.asarray(priors, dtype=np.float64))
+    _require_same_samples(priors, rows, samples)
     if rows > 2 * samples:
         # Rows × rows would be larger than the data, so the rows are first turned into fewer.
         turn, fewer = np.linalg.qr(centred[:, :samples])
@@ -79,6 +79,8 @@ def decompose(centred: Floats, priors: ArrayLike, samples: int | None = None) ->
         return replace(
             found, time_courses=turn @ found.time_courses, unmixing=found.unmixing @ turn.T
         )
+    references = aligned_zeros(len(priors), width, centred.dtype)[:, :width]
+    references[:, :samples] = _standardised(priors)
     whitener, mixer, rank = whitening(centred, samples)
     targets = dot_rows(dot_rows(references, centred), whitener) / samples
     weights, sources = search(centred, samples, whitener, targets)
@@ -92,19 +94,20 @@ def decompose(centred: Floats, priors: ArrayLike, samples: int | None = None) ->
     )
 
 
-def _standardised(priors: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    values, (rows, samples) = np.atleast_2d(np.asarray(priors, dtype=np.float64)), shape
-    if values.ndim != 2 or values.shape[1] != samples:
-        hint = ""
-        if values.shape[1] == rows:
-            hint = " The data look transposed: they must be rows × samples."
-        elif len(values) == samples:
-            hint = " The priors look transposed."
-        raise InputError(
-            f"The priors must be k × {samples} like the data; got {values.shape}.{hint}"
-        )
-    centred = values - values.mean(axis=1, keepdims=True)
-    spread = np.sqrt(np.vecdot(centred, centred) / samples)
+def _require_same_samples(priors: Floats, rows: int, samples: int) -> None:
+    if priors.shape[1:] == (samples,):
+        return
+    hint = ""
+    if priors.shape[1] == rows:
+        hint = " The data look transposed: they must be rows × samples."
+    elif len(priors) == samples:
+        hint = " The priors look transposed."
+    raise InputError(f"The priors must be k × {samples} like the data; got {priors.shape}.{hint}")
+
+
+def _standardised(priors: Floats) -> Floats:
+    centred = priors - priors.mean(axis=1, keepdims=True)
+    spread = np.sqrt(np.vecdot(centred, centred) / priors.shape[1])
     if not (spread > 0).all():
         raise InputError("Every prior must vary and have no missing values.")
     centred *= 1 / spread[:, None]

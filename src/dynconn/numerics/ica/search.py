@@ -10,7 +10,8 @@ import numpy as np
 
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.compiled import kernel
-from dynconn.numerics.compiled.matrices import add_dots, dot, fill_combined, padded
+from dynconn.numerics.compiled.matrices import add_dots, dot, fill_combined
+from dynconn.numerics.compiled.vectors import aligned_zeros
 from dynconn.numerics.ica.contrast import fill_tanh, sum_log_cosh
 
 GAUSSIAN_LOG_COSH = 0.3745672075
@@ -39,7 +40,7 @@ def search(
     each of them. Any columns of ``centred`` beyond its ``samples`` are zero.
     """
     weights = targets / np.sqrt(np.vecdot(targets, targets) + TINY)[:, None]
-    room = padded(2 * len(targets), centred.shape[1], centred.dtype)
+    room = aligned_zeros(2 * len(targets), centred.shape[1], centred.dtype)
     sources, spare = np.split(np.ascontiguousarray(room[:, : centred.shape[1]]), 2)
     _climb(centred, samples, whitener, targets, weights, sources, spare)
     return weights, sources[:, :samples]
