@@ -2,10 +2,7 @@
 
 from dynconn.core.contract import Family, Measure, Method, Windowing, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.steps import (
-    ROSTER,
-    Step,
-)
+from dynconn.core.steps import ROSTER, Step
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 with deferred_imports():
@@ -89,11 +86,7 @@ ANALYSIS = Method(
             name="compare_thermodynamics",
             about="Compare the groups' distributions, and rank the regions.",
             run=compare,
-            reads=(
-                ROSTER,
-                "thermodynamics/summary",
-                "thermodynamics/node_energy",
-            ),
+            reads=(ROSTER, "thermodynamics/summary", "thermodynamics/node_energy"),
             writes=("statistics/distributions", "statistics/top_regions"),
         ),
     ),

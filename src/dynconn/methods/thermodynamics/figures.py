@@ -297,10 +297,8 @@ def node_energy_brain(study: "Study") -> Figure:
 def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") -> Figure:
     """One scan's curves, with the temperature's spikes and the troughs of the SSIM."""
     used, step = courses["window"], settings.of(ThermodynamicsSettings).step
-    every, quantile = (
-        np.arange(0, used[-1] + 1, step),
-        scoring.main_quantile(settings.of(EventsSettings)),
-    )
+    every = np.arange(0, used[-1] + 1, step)
+    quantile = settings.of(EventsSettings).main_quantile
     curves = {name: with_gaps(courses[name], used, every) for name in LABELS}
     score = with_gaps(scoring.Timeline(used, step).scores(courses)["temperature"], used, every)
     marks = {

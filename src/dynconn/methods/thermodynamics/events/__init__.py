@@ -5,13 +5,7 @@ from typing import TYPE_CHECKING
 
 from dynconn.core.contract import Analysis, Family, Measure, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.steps import (
-    ROSTER,
-    SCANS,
-    JobSize,
-    Step,
-    courses_of,
-)
+from dynconn.core.steps import ROSTER, SCANS, JobSize, Step, courses_of
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
@@ -22,9 +16,19 @@ with deferred_imports():
     from dynconn.methods.thermodynamics.events.baselines import compute_baselines
     from dynconn.methods.thermodynamics.events.figures import event_scores
     from dynconn.methods.thermodynamics.events.report import methods_text, results_text, section
-    from dynconn.methods.thermodynamics.events.tables import gather_events, score_events
+    from dynconn.methods.thermodynamics.events.scans import score_events
+    from dynconn.methods.thermodynamics.events.tables import gather_events
 
-SCORE_NAMES = {"temperature": "|T|", "entropy": "|ΔS|", "energy": "|ΔU|", "kmeans": "k-means"}
+SCORES = ("temperature", "entropy", "energy", "kmeans")
+#: The last two are scores of the synthetic benchmark alone.
+SCORE_LABELS = {
+    "temperature": "|T|",
+    "entropy": "|ΔS|",
+    "energy": "|ΔU|",
+    "kmeans": "k-means",
+    "netlsd": "NetLSD",
+    "ssim": "1−SSIM",
+}
 METRIC_NAMES = {
     "auroc": ("AUROC", "How well the score ranks the events above other windows; chance is 0.5"),
     "mcc": ("MCC", "How well the score's spikes match the events; chance is 0"),
@@ -53,8 +57,8 @@ def _one_row_a_scan(scores: "DataFrame") -> "DataFrame":
 
 
 MEASURES = {
-    f"{score}_{metric}_#.#": Measure(f"{label} of {symbol} at quantile #.#", meaning)
-    for score, symbol in SCORE_NAMES.items()
+    f"{score}_{metric}_#.#": Measure(f"{label} of {SCORE_LABELS[score]} at quantile #.#", meaning)
+    for score in SCORES
     for metric, (label, meaning) in METRIC_NAMES.items()
 }
 

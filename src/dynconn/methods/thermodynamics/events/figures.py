@@ -6,17 +6,9 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, key, offsets
 from dynconn.figures.style import BLUE, GREEN, GREY, ORANGE, described, legend, letter, new_figure
-from dynconn.methods.thermodynamics.events.scoring import main_quantile
-from dynconn.methods.thermodynamics.events.settings import EventsSettings
+from dynconn.methods.thermodynamics.events import SCORE_LABELS
+from dynconn.methods.thermodynamics.events.report import at_main_quantile
 
-SCORE_LABELS = {
-    "temperature": "|T|",
-    "entropy": "|ΔS|",
-    "energy": "|ΔU|",
-    "kmeans": "k-means",
-    "netlsd": "NetLSD",
-    "ssim": "1−SSIM",
-}
 SERIES = {
     "observed": ("Scans", BLUE),
     "edge_count": ("Edge-count surrogates", ORANGE),
@@ -27,8 +19,7 @@ METRICS = {"auroc": "AUROC", "ap": "Average precision", "mcc": "Matthews correla
 
 
 def event_scores(study: Study) -> Figure:
-    scores = study.table("events/scores")
-    scores = scores[scores["quantile"] == main_quantile(study.settings.of(EventsSettings))]
+    scores = at_main_quantile(study, "events/scores")
     figure, axes = new_figure(1, 3, height=2.2)
     names = list(scores["score"].unique())
     chance = [0.5, scores.loc[scores["series"] == "observed", "chance_ap"].median(), 0]

@@ -18,8 +18,7 @@ from dynconn.core.blocks import (
 )
 from dynconn.core.formatting import capital, count, decimals, listed, percent, probability
 from dynconn.core.study import Study
-from dynconn.methods.thermodynamics.events import SCORE_NAMES
-from dynconn.methods.thermodynamics.events.scoring import main_quantile
+from dynconn.methods.thermodynamics.events import SCORE_LABELS
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
@@ -34,9 +33,8 @@ SSIM_BOX = 7
 
 
 def section(study: Study) -> Iterator[Block]:
-    quantile = main_quantile(study.settings.of(EventsSettings))
-    summary = with_score_labels(study.table("events/summary"))
-    summary = summary[summary["quantile"] == quantile]
+    quantile = study.settings.of(EventsSettings).main_quantile
+    summary = with_score_labels(at_main_quantile(study, "events/summary"))
     yield Paragraph(
         f"An event is a window among the {percent(quantile)} of a scan whose graph is least like "
         "the one before. AUROC is the area under the receiver operating characteristic curve, AP "
@@ -70,8 +68,13 @@ def section(study: Study) -> Iterator[Block]:
     yield Folded("Why these AUROCs may be far from the paper's", [explanation, rules])
 
 
+def at_main_quantile(study: Study, name: str) -> pd.DataFrame:
+    table = study.table(name)
+    return table[table["quantile"] == study.settings.of(EventsSettings).main_quantile]
+
+
 def with_score_labels(table: pd.DataFrame) -> pd.DataFrame:
-    return table.replace({"score": SCORE_NAMES})
+    return table.replace({"score": SCORE_LABELS})
 
 
 def methods_text(study: Study) -> Iterator[str]:
@@ -123,8 +126,8 @@ def _table(study: Study, title: str, source: str) -> Table:
 
 def _against_noise(study: Study) -> Iterator[str]:
     """Whether each score finds events better than it does in stationary noise."""
-    tests = study.table("events/surrogate_tests").query("series == 'phase' and metric == 'auroc'")
-    tests = tests[tests["quantile"] == main_quantile(study.settings.of(EventsSettings))]
+    tests = at_main_quantile(study, "events/surrogate_tests")
+    tests = tests.query("series == 'phase' and metric == 'auroc'")
     unclear = []
     for row in tests.dropna(subset="q").itertuples():
         numbers = (

@@ -1,88 +1,86 @@
-"""One scan's events, and how well each score finds them."""
+"""Each scan's events, and how well each score finds them."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from dynconn.core.contract import Courses
+from dynconn.core.job import Job
+from dynconn.core.settings.model import Settings
+from dynconn.core.storage.batches import Fields
+from dynconn.methods.surrogates import surrogates_of
 from dynconn.methods.thermodynamics.events.scoring import (
-    SCORES,
     Timeline,
     evaluate_scores,
     find_events,
     find_spikes,
-    main_quantile,
 )
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
-from dynconn.numerics.arrays import Bools, Floats
+from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
+from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.detection import auroc
+from dynconn.numerics.seeding import random_stream
 
 SERIES = ("observed", "edge_count", "phase")
-#: Low SSIM marks the events, and each score its spikes.
-MARKERS = ("ssim", *SCORES)
 LAG_RULES, COMPARED = ("widen", "pool", "events_only"), ("temperature", "entropy", "random")
 
 
-class ScanEvents:
-    def __init__(
-        self,
-        observed: Courses,
-        baselines: Mapping[str, Any],
-        step: int,
-        settings: EventsSettings,
-        rng: np.random.Generator,
-    ) -> None:
-        self.ssim, self.baselines, self.settings, self.rng = (
-            observed["ssim"],
-            baselines,
-            settings,
-            rng,
-        )
-        self.timeline = Timeline(observed["window"], step)
-        self.scores = self.timeline.scores(observed, baselines["clusters"][0])
+def score_events(job: Job) -> None:
+    both = surrogates_of(job.results, "thermodynamics"), job.results.batches("events/baselines")
+    scored = (
+        (name, _score_scan(name, curves, phase, baselines, job.settings))
+        for (name, curves, phase), (_, baselines) in job.progress(zip(*both, strict=True))
+    )
+    job.results.write_batch("events/scores", job.batch, scored)
 
-    def metrics(self, phase: Sequence[Courses]) -> Floats:
-        """``SERIES`` × quantiles × scores × metrics, as means over each surrogate's draws."""
-        timeline, clusters = self.timeline, self.baselines["clusters"][1:]
-        # Random graphs have no correlations to cluster.
-        unscored = {"kmeans": np.full(len(self.ssim), np.nan)}
-        versions = (
-            [(self.scores, self.ssim)],
-            [
-                (timeline.scores(draw) | unscored, self.ssim)
-                for draw in self.baselines["scrambled"].values()
-            ],
-            [
-                (timeline.scores(draw, own), draw["ssim"])
-                for draw, own in zip(phase, clusters, strict=False)
-            ],
-        )
-        evaluate = partial(evaluate_scores, timeline, settings=self.settings, rng=self.rng)
-        return np.array([np.mean([evaluate(*draw) for draw in draws], 0) for draws in versions])
 
-    def marks(self) -> Bools:
-        """Quantiles × ``MARKERS`` × windows."""
-        return np.array(
-            [
-                [find_events(self.ssim, quantile)]
-                + [find_spikes(name, score, quantile) for name, score in self.scores.items()]
-                for quantile in self.settings.quantiles
-            ]
-        )
+def _score_scan(
+    name: str, curves: Courses, phase: Sequence[Courses], baselines: Fields, settings: Settings
+) -> Fields:
+    """``metrics`` are ``SERIES`` × quantiles × scores × metrics, each a mean over the draws."""
+    own, rng = settings.of(EventsSettings), random_stream(settings.seed, "events", name)
+    timeline = Timeline(curves["window"], settings.of(ThermodynamicsSettings).step)
+    ssim, (clusters, *drawn_clusters) = curves["ssim"], baselines["clusters"]
+    scores = timeline.scores(curves, clusters)
+    # Random graphs have no correlations to cluster.
+    unscored = {"kmeans": np.full(len(ssim), np.nan)}
+    phase_draws = zip([*phase, *baselines["phase"].values()], drawn_clusters, strict=False)
+    versions = (
+        [(scores, ssim)],
+        [(timeline.scores(draw) | unscored, ssim) for draw in baselines["scrambled"].values()],
+        [(timeline.scores(draw, labels), draw["ssim"]) for draw, labels in phase_draws],
+    )
+    evaluate = partial(evaluate_scores, timeline, settings=own, rng=rng)
+    metrics = [np.mean([evaluate(*draw) for draw in draws], axis=0) for draws in versions]
+    noise = rng.random(len(ssim)) + 0 * scores["temperature"]
+    return {
+        "metrics": metrics,
+        "marks": _marks(timeline, scores, ssim, own.quantiles),
+        "lag_rules": _lag_rules(timeline, scores | {"random": noise}, ssim, own),
+    }
 
-    def lag_rules(self) -> Floats:
-        """``LAG_RULES`` × ``COMPARED``: AUROC under each way of allowing for lag."""
-        events, lag = find_events(self.ssim, main_quantile(self.settings)), self.settings.lag
-        noise = self.rng.random(len(events)) + 0 * self.scores["temperature"]
-        scores = self.scores | {"random": noise}
-        return np.array(
-            [
-                [
-                    auroc(*self.timeline.apply_lag(scores[name], events, lag, rule))
-                    for name in COMPARED
-                ]
-                for rule in LAG_RULES
-            ]
-        )
+
+def _marks(
+    timeline: Timeline, scores: Mapping[str, Floats], ssim: Floats, quantiles: list[float]
+) -> Ints:
+    """Three rows: each mark's quantile from 0, its score from 1 (0 is an event), and its window."""
+    is_marked = [
+        [find_events(ssim, quantile)]
+        + [find_spikes(name, score, quantile) for name, score in scores.items()]
+        for quantile in quantiles
+    ]
+    *places, windows = np.nonzero(is_marked)
+    marks = np.array([*places, timeline.starts[windows]])
+    return marks.astype(np.min_scalar_type(marks.max(initial=0)))
+
+
+def _lag_rules(
+    timeline: Timeline, scores: Mapping[str, Floats], ssim: Floats, own: EventsSettings
+) -> list[list[float]]:
+    """``LAG_RULES`` × ``COMPARED``: AUROC under each way of allowing for lag."""
+    events = find_events(ssim, own.main_quantile)
+    return [
+        [auroc(*timeline.apply_lag(scores[name], events, own.lag, rule)) for name in COMPARED]
+        for rule in LAG_RULES
+    ]

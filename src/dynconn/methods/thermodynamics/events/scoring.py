@@ -17,7 +17,6 @@ from dynconn.numerics.detection import (
     spike_metrics,
 )
 
-SCORES = ("temperature", "entropy", "energy", "kmeans")
 METRICS = ("auroc", "ap", "mcc", "p", "chance_ap")
 
 
@@ -112,8 +111,3 @@ def _evaluate(
                 row[0], row[1] = ranking_metrics(ascending, labels[at][order])
                 row[2], row[3] = spike_metrics(score[scored] > least, own)
                 row[4] = positives / len(own)
-
-
-def main_quantile(settings: EventsSettings) -> float:
-    """The middle quantile, which figures and sentences speak of."""
-    return sorted(settings.quantiles)[len(settings.quantiles) // 2]

@@ -20,3 +20,8 @@ class EventsSettings(Section):
     """Clusters of the k-means baseline."""
     surrogate_draws: PositiveInt = 1
     """Surrogates of each kind for each scan; their scores are averaged."""
+
+    @property
+    def main_quantile(self) -> float:
+        """The middle quantile, which figures and sentences speak of."""
+        return sorted(self.quantiles)[len(self.quantiles) // 2]

@@ -10,37 +10,12 @@ from dynconn.core.job import Job
 from dynconn.core.scans.roster import EVERYONE, group_labels
 from dynconn.core.storage.batches import Fields
 from dynconn.core.storage.tables import stack_in_runs
-from dynconn.methods.surrogates import surrogates_of
-from dynconn.methods.thermodynamics.events.scans import (
-    COMPARED,
-    LAG_RULES,
-    MARKERS,
-    SERIES,
-    ScanEvents,
-)
-from dynconn.methods.thermodynamics.events.scoring import METRICS, SCORES
+from dynconn.methods.thermodynamics.events import SCORES
+from dynconn.methods.thermodynamics.events.scans import COMPARED, LAG_RULES, SERIES
+from dynconn.methods.thermodynamics.events.scoring import METRICS
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
-from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 from dynconn.numerics.arrays import Floats
-from dynconn.numerics.seeding import random_stream
 from dynconn.statistics.regression import fdr
-
-
-def score_events(job: Job) -> None:
-    results, seed = job.results, job.settings.seed
-    step, own = job.settings.of(ThermodynamicsSettings).step, job.settings.of(EventsSettings)
-
-    def scored() -> Iterator[tuple[str, Fields]]:
-        both = surrogates_of(results, "thermodynamics"), results.batches("events/baselines")
-        for (name, curves, phase), (_, baselines) in job.progress(zip(*both, strict=True)):
-            scan = ScanEvents(curves, baselines, step, own, random_stream(seed, "events", name))
-            metrics = scan.metrics([*phase, *baselines["phase"].values()])
-            *places, windows = np.nonzero(scan.marks())
-            marks = np.array([*places, curves["window"][windows]])
-            marks = marks.astype(np.min_scalar_type(marks.max(initial=0)))
-            yield name, {"metrics": metrics, "marks": marks, "lag_rules": scan.lag_rules()}
-
-    results.write_batch("events/scores", job.batch, scored())
 
 
 def gather_events(job: Job) -> None:
@@ -71,7 +46,7 @@ def _times(found: Mapping[str, Fields], quantiles: Floats, tr: pd.Series) -> Ite
         )
         yield rows.assign(
             quantile=quantiles[rows["quantile"]],
-            score=pd.Categorical.from_codes(rows["score"], list(MARKERS)),
+            score=pd.Categorical.from_codes(rows["score"], ["ssim", *SCORES]),
             seconds=rows["window"] * rows["scan"].map(tr),
         )
 

@@ -2,11 +2,7 @@
 
 from dynconn.core.contract import Analysis, by_name
 from dynconn.core.deferred import deferred_imports
-from dynconn.core.steps import (
-    ROSTER,
-    SCANS,
-    Step,
-)
+from dynconn.core.steps import ROSTER, SCANS, Step
 from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySettings
 
 with deferred_imports():
@@ -32,7 +28,7 @@ ANALYSIS = Analysis(
             name="sweep_settings",
             about="Score each scan's events under other windows, thresholds and α.",
             run=sweep_batch,
-            reads=(*SCANS,),
+            reads=SCANS,
             writes=("work/sensitivity/{batch}.zip",),
             minutes=lambda size: 10 + size.input_mb,
         ),
@@ -40,10 +36,7 @@ ANALYSIS = Analysis(
             name="gather_sensitivity",
             about="Publish those scores.",
             run=gather,
-            reads=(
-                ROSTER,
-                "work/sensitivity/{batch}.zip",
-            ),
+            reads=(ROSTER, "work/sensitivity/{batch}.zip"),
             writes=TABLES,
             memory=lambda size: 600 + 6 * size.input_mb,
         ),

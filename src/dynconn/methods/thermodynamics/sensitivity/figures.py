@@ -16,9 +16,8 @@ from dynconn.figures.style import (
     letter,
     new_figure,
 )
-from dynconn.methods.thermodynamics.events.figures import SCORE_LABELS
-from dynconn.methods.thermodynamics.events.scoring import main_quantile
-from dynconn.methods.thermodynamics.events.settings import EventsSettings
+from dynconn.methods.thermodynamics.events import SCORE_LABELS
+from dynconn.methods.thermodynamics.events.report import at_main_quantile
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 VARIED = {"window_frames": "Window (frames)", "threshold": "Threshold", "alpha": "α"}
@@ -26,11 +25,8 @@ VARIED = {"window_frames": "Window (frames)", "threshold": "Threshold", "alpha":
 
 def sensitivity(study: Study) -> Figure:
     graphs = study.settings.of(ThermodynamicsSettings)
-    summary, alignment = (
-        study.table(f"sensitivity/{name}").query("group == 'all'")
-        for name in ("summary", "alignment_summary")
-    )
-    summary = summary[summary["quantile"] == main_quantile(study.settings.of(EventsSettings))]
+    summary = at_main_quantile(study, "sensitivity/summary").query("group == 'all'")
+    alignment = study.table("sensitivity/alignment_summary").query("group == 'all'")
     alpha = min(summary["alpha"], key=lambda tried: abs(tried - graphs.alpha))
     main = {"window_frames": graphs.window, "threshold": graphs.threshold, "alpha": alpha}
     figure, axes = new_figure(1, 4, height=2.1)

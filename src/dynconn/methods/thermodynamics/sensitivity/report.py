@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dynconn.core.blocks import Block, Figure, Folded, Table
 from dynconn.core.formatting import listed
 from dynconn.core.study import Study
-from dynconn.methods.thermodynamics.events.report import with_score_labels
-from dynconn.methods.thermodynamics.events.scoring import main_quantile
-from dynconn.methods.thermodynamics.events.settings import EventsSettings
+from dynconn.methods.thermodynamics.events.report import at_main_quantile, with_score_labels
 from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySettings
 
 SETTINGS = ["group", "window_frames", "threshold", "alpha"]
@@ -15,10 +13,9 @@ SETTINGS = ["group", "window_frames", "threshold", "alpha"]
 
 def section(study: Study) -> Iterator[Block]:
     yield Figure("sensitivity")
-    swept = with_score_labels(study.table("sensitivity/summary")).query("series == 'observed'")
-    swept = swept[swept["quantile"] == main_quantile(study.settings.of(EventsSettings))]
+    swept = at_main_quantile(study, "sensitivity/summary").query("series == 'observed'")
     columns = [*SETTINGS, "score", "auroc", "ap", "chance_ap", "mcc"]
-    scores = Table("Medians of the scans", "sensitivity/summary", swept, columns)
+    scores = Table("Medians of the scans", "sensitivity/summary", with_score_labels(swept), columns)
     yield Folded("Scores by group and setting", [scores])
     alignment = Table("Correlation of the changes in entropy", "sensitivity/alignment_summary")
     yield Folded("Alignment with von Neumann entropy", [alignment])

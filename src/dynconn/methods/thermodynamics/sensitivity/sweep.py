@@ -62,7 +62,7 @@ def _ranks(values: Floats) -> Floats:
     return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
 
 
-def sweep_scan(scan: ScanSeries, settings: Settings) -> tuple[list[Row], list[Row]]:
+def sweep_scan(scan: ScanSeries, settings: Settings) -> Fields:
     """Rows of event scores, for the scan and its phase surrogate, and rows of alignments."""
     rng = random_stream(settings.seed, "sensitivity", scan.name)
     scores: list[Row] = []
@@ -89,12 +89,8 @@ def sweep_scan(scan: ScanSeries, settings: Settings) -> tuple[list[Row], list[Ro
             for alpha in settings.of(SensitivitySettings).alignment_alphas
             for kind, scaled in (("plain", False), ("renormalised", True))
         ]
-    return scores, alignments
+    return {"scores": as_columns(scores), "alignment": as_columns(alignments)}
 
 
 def sweep_batch(job: Job) -> None:
-    def sweep(scan: ScanSeries) -> Fields:
-        scores, alignment = sweep_scan(scan, job.settings)
-        return {"scores": as_columns(scores), "alignment": as_columns(alignment)}
-
-    job.analyse_scans("sensitivity", sweep)
+    job.analyse_scans("sensitivity", lambda scan: sweep_scan(scan, job.settings))

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.marks import chance_line, interval, key
 from dynconn.figures.style import BLUE, GREY, described, legend, new_figure
-from dynconn.methods.thermodynamics.events.figures import SCORE_LABELS
+from dynconn.methods.thermodynamics.events import SCORE_LABELS
 
 REGIMES = {"R1": "R1: rewiring", "R2": "R2: gain", "R3": "R3: both"}
 

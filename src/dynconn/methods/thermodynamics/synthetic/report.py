@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dynconn.core.blocks import Block, Figure, Folded, Paragraph, Table, cite
 from dynconn.core.study import Study
-from dynconn.methods.thermodynamics.events.figures import SCORE_LABELS
+from dynconn.methods.thermodynamics.events import SCORE_LABELS
 
 
 def section(study: Study) -> Iterator[Block]:
