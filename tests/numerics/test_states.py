@@ -17,9 +17,10 @@ from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.loading import load_settings
 from dynconn.core.steps import JobSize
 from dynconn.methods.states import ANALYSIS, courses, measures, principal
+from dynconn.methods.states.fitting import fit_template, start_search
 from dynconn.methods.states.reconstruction import dynamic_part, reconstruct
-from dynconn.methods.states.template import fit_template, start_search
 from dynconn.numerics.ica.constrained import decompose
+from dynconn.numerics.ica.infomax import restarted_infomax
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -225,11 +226,13 @@ def test_the_template_recovers_planted_sources_in_order_and_sign():
     strength = np.array([4, 3, 2, 1])
     scans = [(rng.standard_normal((80, 4)) * strength @ sources).astype("f4") for _ in range(20)]
     fitted = fit_template(start_search(900, 4, 0), lambda: scans, restarts=4, seed=0)
-    assert paired_r(fitted.states, sources).min() > 0.99
-    assert (skew(fitted.states, axis=1) > 0).all()
-    assert fitted.explained_variance == pytest.approx(strength**2 / 30, rel=0.15)
-    assert fitted.agreement.shape == (3, 4)
-    assert fitted.agreement.min() > 0.99
+    assert paired_r(fitted["states"], sources).min() > 0.99
+    assert (skew(fitted["states"], axis=1) > 0).all()
+    quality = fitted["quality"]
+    assert quality["explained_variance"] == pytest.approx(strength**2 / 30, rel=0.15)
+    assert quality["lowest_agreement"].min() > 0.99
+    starts = map(np.random.default_rng, range(3))
+    assert restarted_infomax(fitted["states"], starts, 1e-6)[1].shape == (2, 4)
 
 
 @given(seeds, st.integers(2, 6))

@@ -1,7 +1,6 @@
 """The overlapping states, what is measured on them, and how that differs between people."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from dynconn.core.anatomy import EdgeStates
+from dynconn.core.contract import Courses
+from dynconn.core.scans.loading import ScanSeries
+from dynconn.core.settings.model import Settings
 from dynconn.core.storage.tables import numbered
+from dynconn.core.study import Study
+from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.cells import Cells, draw_cells, draw_connectograms
 from dynconn.figures.contrasts import (
     NO_TESTS,
@@ -25,7 +29,7 @@ from dynconn.figures.contrasts import (
 from dynconn.figures.effects import Panel, draw_effects
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import SIGNED, chance_line, key, offsets, signed_significance
-from dynconn.figures.states import draw_anatomy, draw_states
+from dynconn.figures.states import draw_states
 from dynconn.figures.style import (
     BLUE,
     DIVERGING,
@@ -43,14 +47,9 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.methods.sequences.figures import explained
+from dynconn.methods.states import META_STATES
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.numerics.connectivity.windows import with_gaps
-
-if TYPE_CHECKING:
-    from dynconn.core.contract import Courses
-    from dynconn.core.scans.loading import ScanSeries
-    from dynconn.core.settings.model import Settings
-    from dynconn.core.study import Study
 
 NAME = "Overlapping state"
 #: A line of less than this is hidden by its dot.
@@ -59,14 +58,14 @@ STRONG = "Strong states at once"
 THRESHOLDS = {"convergence": "ε", "divergence": "θ", "density": "Threshold of a strong state"}
 
 
-def states_of(study: "Study") -> EdgeStates:
+def states_of(study: Study) -> EdgeStates:
     """The template's states, to be drawn and to be described by name."""
     shares = study.table("states/metrics").set_index("scan").filter(like="occupancy_") / 100
     template = study.array("states/template")
     return EdgeStates(template, study.regions, NAME, "Weight (SDs)", shares=shares)
 
 
-def states(study: "Study") -> Figure:
+def states(study: Study) -> Figure:
     return explained(
         draw_states(states_of(study)),
         "Weights are in standard deviations (SDs) of the state. When a state's loading rises, its "
@@ -74,11 +73,11 @@ def states(study: "Study") -> Figure:
     )
 
 
-def state_anatomy(study: "Study") -> Figure:
+def state_anatomy(study: Study) -> Figure:
     return draw_anatomy(states_of(study), study)
 
 
-def state_quality(study: "Study") -> Figure:
+def state_quality(study: Study) -> Figure:
     table, is_checked = study.table("states/states"), study.has("states/similarity")
     table = table.drop(columns="chance_similarity").dropna(axis="columns", how="all")
     is_fitted = "stability" in table
@@ -114,7 +113,7 @@ def state_quality(study: "Study") -> Figure:
     return described(figure, table, "How far each overlapping state can be trusted.", *sentences)
 
 
-def density(study: "Study") -> Figure:
+def density(study: Study) -> Figure:
     table, groups = study.table("states/density"), Groups.of(study)
     clusters, bins = table.groupby("cluster"), table.filter(like="strong_").columns
     parts = {"All scans": table} | {
@@ -148,7 +147,7 @@ def density(study: "Study") -> Figure:
     )
 
 
-def occupancy(study: "Study") -> Figure:
+def occupancy(study: Study) -> Figure:
     return draw_effects(
         study,
         Panel("occupancy", NAME, "Effect on occupancy (% of windows)"),
@@ -156,20 +155,17 @@ def occupancy(study: "Study") -> Figure:
     )
 
 
-def density_differences(study: "Study") -> Figure:
+def density_differences(study: Study) -> Figure:
     bins = Panel("density_bins", STRONG, "Effect on the share of windows")
     clusters = Panel("density_clusters", "Cluster", "Effect on the share of scans")
     return draw_effects(study, bins, clusters, title="Effects on the number of strong states.")
 
 
-def meta_states(study: "Study") -> Figure:
-    measures, groups = (
-        study.settings.method("states").families["meta_states"].measures,
-        Groups.of(study),
-    )
-    table = study.table("states/meta_states")[["scan", *measures]]
-    figure, axes = panels(len(measures), height=2.0)
-    for ax, (column, measure) in zip(axes, measures.items(), strict=True):
+def meta_states(study: Study) -> Figure:
+    groups = Groups.of(study)
+    table = study.table("states/meta_states")[["scan", *META_STATES]]
+    figure, axes = panels(len(META_STATES), height=2.0)
+    for ax, (column, measure) in zip(axes, META_STATES.items(), strict=True):
         groups.strips(ax, table, column, named=False)
         ax.set_ylabel(f"{measure.label}\n({measure.unit})")
     legend(figure, groups.key)
@@ -181,7 +177,7 @@ def meta_states(study: "Study") -> Figure:
     )
 
 
-def state_pairs(study: "Study") -> Figure:
+def state_pairs(study: Study) -> Figure:
     tests = family_tests(study, "convergence_pairs", "divergence_pairs")
     if tests.empty:
         return notice(NO_TESTS)
@@ -230,7 +226,7 @@ def _draw_pairs(ax: Axes, tests: pd.DataFrame, count: int, limit: float) -> Axes
     return image
 
 
-def distances(study: "Study") -> Figure:
+def distances(study: Study) -> Figure:
     table, metadata = study.table("states/distances"), study.metadata("states/distances")
     tests, groups = with_effect(study.table("statistics/distances")), Groups.of(study)
     bins, shown = table.columns[1:], clearest(tests, limit=3)
@@ -276,7 +272,7 @@ def distances(study: "Study") -> Figure:
     )
 
 
-def threshold_sweep(study: "Study") -> Figure:
+def threshold_sweep(study: Study) -> Figure:
     sweep = with_effect(study.table("statistics/sweep"))
     if sweep.empty:
         return notice(NO_TESTS)
@@ -307,23 +303,23 @@ def threshold_sweep(study: "Study") -> Figure:
 
 # Two figures show these tests, which take longer to read than to draw.
 @lru_cache(maxsize=1)
-def _cells(study: "Study") -> Cells:
+def _cells(study: Study) -> Cells:
     return study.cells("state_cells")
 
 
-def state_cells(study: "Study") -> Figure:
+def state_cells(study: Study) -> Figure:
     found = states_of(study)
     title = "Effects on every connection of the scans' own overlapping states."
     return draw_cells(_cells(study), found.regions, found.titles, title)
 
 
-def connectograms(study: "Study") -> Figure:
+def connectograms(study: Study) -> Figure:
     found = states_of(study)
     title = "The connections of the overlapping states that have an effect."
     return draw_connectograms(_cells(study), found.regions, found.titles, title)
 
 
-def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") -> Figure:
+def scan_figure(scan: ScanSeries, courses: Courses, settings: Settings) -> Figure:
     """One scan's loadings over time, and how many states are strong at once."""
     used = courses["window"]
     loadings = with_gaps(courses["loadings"], used, np.arange(used[-1] + 1))

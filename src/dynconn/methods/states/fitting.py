@@ -1,7 +1,6 @@
 """The template: fitted to the cohort, or the one that the settings name."""
 
 import math
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +8,17 @@ import numpy as np
 from dynconn.core.earlier import EarlierModel
 from dynconn.core.job import Job
 from dynconn.core.storage.names import HASH_BITS, hash_of
+from dynconn.errors import InputError
 from dynconn.methods.states.courses import centred_windows
 from dynconn.methods.states.passes import PASSES
-from dynconn.methods.states.principal import Search
+from dynconn.methods.states.principal import Search, Stream
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.methods.states.stored import MODEL_FIELDS, read_template
-from dynconn.methods.states.template import fit_template, start_search
-from dynconn.plugin import Floats, Model, ScanStream, Settings
+from dynconn.numerics.ica.infomax import restarted_infomax
+from dynconn.numerics.seeding import random_stream
+from dynconn.plugin import Model, ScanStream, Settings
+
+TOLERANCE = 1e-6
 
 
 def given_model(settings: Settings) -> EarlierModel:
@@ -35,16 +38,39 @@ def fit(scans: ScanStream, settings: Settings, search: Search | None = None) -> 
         edges = math.comb(next(iter(scans())).values.shape[1], 2)
         search = start_search(edges, own.count, settings.seed)
 
-    def stream() -> Iterator[Floats]:
-        return (centred_windows(scan, own) for scan in scans())
+    return fit_template(
+        search,
+        lambda: (centred_windows(scan, own) for scan in scans()),
+        own.restarts,
+        settings.seed,
+    )
 
-    fitted = fit_template(search, stream, own.restarts, settings.seed)
+
+def start_search(edges: int, count: int, seed: int) -> Search:
+    if edges <= count:
+        raise InputError(f"{edges} edges cannot hold {count} states. Lower `states.count`.")
+    return Search.start(edges, count, random_stream(seed, "directions"))
+
+
+def fit_template(search: Search, stream: Stream, restarts: int, seed: int) -> Model:
+    """Infomax on the principal directions, whose ``search`` may have made some or all passes.
+
+    The states have zero mean, unit SD and positive skew, and fall in explained variance.
+    """
+    directions, shares = search.finish(stream)
+    white = directions * np.sqrt(directions.shape[1])
+    starts = (random_stream(seed, "infomax", run) for run in range(restarts))
+    unmixing, agreement = restarted_infomax(white, starts, TOLERANCE)
+    states, explained = unmixing @ white, shares @ np.linalg.inv(unmixing) ** 2
+    order = np.argsort(-explained)
+    states *= np.where((states**3).mean(axis=1) < 0, -1, 1)[:, None]
+    states -= states.mean(axis=1, keepdims=True)
     quality = {
-        "explained_variance": fitted.explained_variance,
-        "stability": fitted.agreement.mean(axis=0),
-        "lowest_agreement": fitted.agreement.min(axis=0),
+        "explained_variance": explained[order],
+        "stability": agreement[:, order].mean(axis=0),
+        "lowest_agreement": agreement[:, order].min(axis=0),
     }
-    return {"states": fitted.states, "quality": quality}
+    return {"states": (states / states.std(axis=1, keepdims=True))[order], "quality": quality}
 
 
 def fit_after_passes(job: Job) -> Model:

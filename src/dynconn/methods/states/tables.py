@@ -1,12 +1,12 @@
 """The cohort's state measures as tables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dynconn.core.contract import CourseStream, Model
+from dynconn.core.contract import Courses, CourseStream, Model
 from dynconn.core.scans.loading import read_selection
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.results import Results
@@ -34,6 +34,7 @@ DISTANCE_BINS = 40
 #: Loadings are stored in single precision, so further decimals would only fill the disk.
 LOADING_DECIMALS = 8
 TABLED = ("window", "loadings", "fit", "similarity")
+FIT = ("windows", "loading_sd", "explained_variance", "chance_similarity")
 
 
 def write(results: Results, courses: CourseStream, model: Model, settings: Settings) -> None:
@@ -45,7 +46,7 @@ def write(results: Results, courses: CourseStream, model: Model, settings: Setti
         lambda: map(distances, loadings), [0.25, 0.75, 0.995]
     )
     used = choose_thresholds(own, model.get("epsilon", lower), model.get("theta", upper))
-    tables = measure_tables(scans.items(), used, longest)
+    tables = measure_tables(scans, used, longest)
     histograms = tables["density"].drop(columns="scan").to_numpy()
     if "cluster_centres" in model:
         offsets = histograms[:, None] - model["cluster_centres"]
@@ -94,7 +95,7 @@ def read_model(results: Results) -> Model:
     } | described
 
 
-def loadings_table(scans: Mapping[str, Mapping[str, Any]]) -> Iterator[pd.DataFrame]:
+def loadings_table(scans: Mapping[str, Courses]) -> Iterator[pd.DataFrame]:
     """A few scans at a time, in the order of their names."""
     headings = numbered("state", next(iter(scans.values()))["loadings"].shape[1])
     columns = {
@@ -106,42 +107,36 @@ def loadings_table(scans: Mapping[str, Mapping[str, Any]]) -> Iterator[pd.DataFr
 
 
 def measure_tables(
-    scans: Iterable[tuple[str, Mapping[str, Any]]], thresholds: Thresholds, longest: float
+    scans: Mapping[str, Courses], thresholds: Thresholds, longest: float
 ) -> dict[str, pd.DataFrame]:
     """One row a scan in each table. Distances are counted in equal bins up to ``longest``."""
     rows: dict[str, dict[str, Any]] = {}
-    for name, stored in scans:
-        loadings = stored["loadings"]
+    for name, scan in scans.items():
+        loadings = scan["loadings"]
         convergence, divergence = pair_shares(loadings, thresholds)
         bins = (distances(loadings).ravel(order="K") * (DISTANCE_BINS / longest)).astype(np.intp)
         rows[name] = {
-            "summary": list(summary_measures(loadings, thresholds).values()),
-            "occupancy": occupancy(loadings),
-            "convergence": convergence,
-            "divergence": divergence,
+            "metrics": [*summary_measures(loadings, thresholds).values(), *occupancy(loadings)],
+            "convergence_pairs": convergence,
+            "divergence_pairs": divergence,
             "density": density_histogram(loadings, thresholds.density),
             "distances": np.bincount(bins, minlength=DISTANCE_BINS)[:DISTANCE_BINS] / len(bins),
-            "fit": [len(loadings), loadings.std(dtype=float), *stored["fit"]],
-            "similarity": stored["similarity"],
+            "fit": [len(loadings), loadings.std(dtype=float), *scan["fit"], *scan["similarity"]],
         }
-    names, count = sorted(rows), loadings.shape[1]
-
-    def table(**parts: Sequence[str]) -> pd.DataFrame:
-        values = np.hstack([[rows[name][part] for name in names] for part in parts])
-        columns = [column for part in parts.values() for column in part]
-        return pd.DataFrame(values, pd.Index(names, name="scan"), columns).reset_index()
-
+    count = loadings.shape[1]
     pairs = [f"states_{i + 1}_{j + 1}" for i, j in zip(*state_pairs(count), strict=True)]
-    summaries = ("convergence", "divergence", "density")
-    fit = ("windows", "loading_sd", "explained_variance", "chance_similarity")
-    return {
-        "metrics": table(summary=summaries, occupancy=numbered("occupancy", count)),
-        "convergence_pairs": table(convergence=pairs),
-        "divergence_pairs": table(divergence=pairs),
-        "density": table(density=[f"strong_{number}" for number in range(count + 1)]),
-        "distances": table(distances=numbered("bin", DISTANCE_BINS)),
-        "fit": table(fit=fit, similarity=numbered("similarity", count)).astype({"windows": int}),
+    headings = {
+        "metrics": ["convergence", "divergence", "density", *numbered("occupancy", count)],
+        "convergence_pairs": pairs,
+        "divergence_pairs": pairs,
+        "density": [f"strong_{number}" for number in range(count + 1)],
+        "distances": numbered("bin", DISTANCE_BINS),
+        "fit": [*FIT, *numbered("similarity", count)],
     }
+    tables = {
+        key: scan_table(lambda: iter(rows.items()), key, own) for key, own in headings.items()
+    }
+    return tables | {"fit": tables["fit"].astype({"windows": int})}
 
 
 def template_table(fit: pd.DataFrame, quality: Mapping[str, list[float]]) -> pd.DataFrame:

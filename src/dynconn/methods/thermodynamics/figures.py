@@ -1,7 +1,7 @@
 """Energy, entropy and temperature: for the groups, for the regions and for one scan."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,10 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from dynconn.core.contract import Courses
+from dynconn.core.scans.loading import ScanSeries
+from dynconn.core.settings.model import Settings
+from dynconn.core.study import Study
 from dynconn.figures.brain import draw_on_brain
 from dynconn.figures.contrasts import (
     clearest,
@@ -45,12 +49,6 @@ from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.connectivity.windows import with_gaps
 
-if TYPE_CHECKING:
-    from dynconn.core.contract import Courses
-    from dynconn.core.scans.loading import ScanSeries
-    from dynconn.core.settings.model import Settings
-    from dynconn.core.study import Study
-
 LABELS = {
     "energy": "Energy U",
     "entropy": "Entropy S",
@@ -67,7 +65,7 @@ NAMED_REGIONS = 6
 FEW_GROUPS = 4
 
 
-def thermodynamic_curves(study: "Study") -> Figure:
+def thermodynamic_curves(study: Study) -> Figure:
     windows, groups = _windows(study), Groups.of(study)
     bands = {"energy": mean_band, "entropy": mean_band, "temperature": median_band}
     figure, axes = new_figure(4, height=1.1, sharex=True, height_ratios=[3, 3, 3, 1.4])
@@ -123,7 +121,7 @@ def _zoom_on_lines(ax: Axes) -> None:
         ax.set_ylim(max(low, known.min() - reach / 2), min(high, known.max() + reach / 2))
 
 
-def thermodynamic_scatter(study: "Study") -> Figure:
+def thermodynamic_scatter(study: Study) -> Figure:
     windows, groups = _windows(study), Groups.of(study)
     known = windows["temperature"].dropna()
     sample = known.sample(min(len(known), MAX_SCATTERED), random_state=0).index
@@ -170,7 +168,7 @@ def thermodynamic_scatter(study: "Study") -> Figure:
     )
 
 
-def node_energy(study: "Study") -> Figure:
+def node_energy(study: Study) -> Figure:
     table, groups = study.table("thermodynamics/node_energy"), Groups.of(study)
     tests, order = family_tests(study, "node_energy"), RegionAxis(study.regions)
     shown, places = clearest(tests, limit=FEW_GROUPS), np.arange(order.count)
@@ -239,28 +237,15 @@ def _name_largest(ax: Axes, effects: pd.Series) -> None:
     gap = count * (max(map(len, names), default=0) + 2) / 145
     low, high = ax.get_ylim()
     ax.set_ylim(low, high + 0.22 * (high - low))
-    line = {
-        "arrowstyle": "-",
-        "color": "k",
-        "lw": 0.5,
-        "ls": (0, (1, 4)),
-        "shrinkA": 0,
-        "shrinkB": 2,
-    }
-    for place, at, name in zip(
-        places, spread(places, gap, gap / 2, count - gap / 2), names, strict=True
-    ):
-        point, text = (place, effects.iloc[place]), (at, high + 0.07 * (high - low))
-        style: dict[str, Any] = {
-            "ha": "center",
-            "va": "bottom",
-            "fontsize": SMALL_FONT,
-            "in_layout": False,
-        }
-        ax.annotate(name, point, text, arrowprops=line | {"relpos": (0.5, 0)}, **style)
+    line = {"arrowstyle": "-", "color": "k", "lw": 0.5, "ls": (0, (1, 4))}
+    line |= {"shrinkA": 0, "shrinkB": 2, "relpos": (0.5, 0)}
+    name_places, height = spread(places, gap, gap / 2, count - gap / 2), high + 0.07 * (high - low)
+    for place, at, name in zip(places, name_places, names, strict=True):
+        text = ax.annotate(name, (place, effects.iloc[place]), (at, height), arrowprops=line)
+        text.set(ha="center", va="bottom", fontsize=SMALL_FONT, in_layout=False)
 
 
-def node_energy_brain(study: "Study") -> Figure:
+def node_energy_brain(study: Study) -> Figure:
     table, groups = study.table("thermodynamics/node_energy"), Groups.of(study)
     tests = family_tests(study, "node_energy")
     shown = clearest(tests, limit=FEW_GROUPS)
@@ -294,7 +279,7 @@ def node_energy_brain(study: "Study") -> Figure:
     )
 
 
-def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") -> Figure:
+def scan_figure(scan: ScanSeries, courses: Courses, settings: Settings) -> Figure:
     """One scan's curves, with the temperature's spikes and the troughs of the SSIM."""
     used, step = courses["window"], settings.of(ThermodynamicsSettings).step
     every = np.arange(0, used[-1] + 1, step)
@@ -330,7 +315,7 @@ def scan_figure(scan: "ScanSeries", courses: "Courses", settings: "Settings") ->
 
 # Two figures show this table, which has 25 million rows in a biobank.
 @lru_cache(maxsize=1)
-def _windows(study: "Study") -> pd.DataFrame:
+def _windows(study: Study) -> pd.DataFrame:
     """Without the temperature of 0 that each scan's first window has by definition."""
     measures = dict.fromkeys(["energy", "entropy", "temperature"], "float32")
     windows = study.columns("thermodynamics/windows", scan="str", window="int32", **measures)
@@ -353,10 +338,7 @@ def _label_squashed(axis: Axis, typical: float, reach: float) -> None:
     sizes = sizes[_squash(sizes, typical) <= max(reach, 3)]
     sizes = sizes[:: 1 + len(sizes) // 3]
     ticks = np.concatenate([-sizes, [0], sizes])
-    axis.set_ticks(
-        _squash(ticks, typical),
-        [_plain(tick, powers_from=1e3) for tick in ticks],
-    )
+    axis.set_ticks(_squash(ticks, typical), [_plain(tick, powers_from=1e3) for tick in ticks])
 
 
 def _plain(value: float, powers_from: float = 1e6) -> str:
