@@ -7,7 +7,7 @@ from dynconn.plugin import Method, deferred_imports
 with deferred_imports():
     from dynconn.methods.caps.model import fit, transform
     from dynconn.methods.caps.report import methods_text
-    from dynconn.methods.sequences.courses import summarise
+    from dynconn.methods.sequences.measures import summarise
 
 NAMES = Sequenced(
     method="caps",

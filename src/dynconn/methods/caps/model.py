@@ -4,8 +4,7 @@ import numpy as np
 
 from dynconn.methods.caps.settings import CapsSettings
 from dynconn.methods.sequences.clustering import Recipe, cluster_frames
-from dynconn.methods.sequences.courses import sequence_courses
-from dynconn.methods.sequences.measures import NO_STATE
+from dynconn.methods.sequences.measures import NO_STATE, sequence_courses
 from dynconn.numerics.arrays import Bools
 from dynconn.numerics.clustering.distances import nearest
 from dynconn.numerics.connectivity.domains import regions_called

@@ -6,11 +6,10 @@ from dynconn.core.steps import ROSTER, Step
 from dynconn.methods.changes.settings import ChangesSettings
 
 with deferred_imports():
-    from dynconn.methods.changes.courses import change_scores, summarise, transform
+    from dynconn.methods.changes.courses import change_scores, summarise, transform, write
     from dynconn.methods.changes.figures import changes
     from dynconn.methods.changes.report import findings, methods_text, results_text, section
     from dynconn.methods.changes.seams import find_seams
-    from dynconn.methods.changes.tables import write
 
 SUMMARIES = {
     "change_score": Measure(

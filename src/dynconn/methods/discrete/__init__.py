@@ -20,7 +20,7 @@ with deferred_imports():
     from dynconn.methods.discrete.courses import edge_maps, transform, write
     from dynconn.methods.discrete.fitting import fit
     from dynconn.methods.discrete.report import discrete_cells, methods_text
-    from dynconn.methods.sequences.courses import summarise
+    from dynconn.methods.sequences.measures import summarise
 
 NAMES = Sequenced(
     method="discrete",

@@ -9,16 +9,30 @@ from dynconn.core.storage.results import Results
 from dynconn.core.storage.scan_tables import scan_table
 from dynconn.methods.discrete import NAMES
 from dynconn.methods.discrete.settings import DiscreteSettings
-from dynconn.methods.discrete.windows import window_edges, window_starts
-from dynconn.methods.sequences.courses import sequence_courses
+from dynconn.methods.sequences.measures import sequence_courses
 from dynconn.methods.sequences.tables import write_centroids
+from dynconn.methods.states.settings import StatesSettings
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.numerics.clustering.distances import column_medians, nearest
+from dynconn.numerics.connectivity.correlation import correlate_windows
 from dynconn.numerics.connectivity.domains import domain_means, domain_pairs, state_domain_pairs
 from dynconn.numerics.connectivity.scaling import fisher_z
+from dynconn.numerics.connectivity.windows import frames_in, window_frames
 
 #: A scan with fewer windows in a state has no connectivity of its own for that state.
 FEWEST_WINDOWS = 10
+
+
+def window_starts(scan: ScanSeries, settings: Settings) -> Ints:
+    return scan.starts(frames_in(settings.of(StatesSettings).window_seconds, scan.tr))
+
+
+def window_edges(scan: ScanSeries, starts: Ints, settings: Settings) -> Floats:
+    """Windows × edges in single precision: correlations, or their Fisher z if that is set."""
+    own = settings.of(StatesSettings)
+    window, taper = window_frames(own.window_seconds, own.taper_seconds, scan.tr)
+    edges = correlate_windows(scan.values, window, starts, np.float32, taper)
+    return fisher_z(edges) if settings.of(DiscreteSettings).discrete_fisher_z else edges
 
 
 def transform(scan: ScanSeries, model: Model, settings: Settings) -> Courses:

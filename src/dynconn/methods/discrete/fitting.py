@@ -5,8 +5,8 @@ import numpy as np
 from dynconn.core.contract import Model, ScanStream
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
+from dynconn.methods.discrete.courses import window_edges, window_starts
 from dynconn.methods.discrete.settings import DiscreteSettings
-from dynconn.methods.discrete.windows import window_edges, window_starts
 from dynconn.methods.sequences.clustering import Recipe, cluster_sample
 from dynconn.methods.sequences.sampling import draw_sample
 from dynconn.numerics.arrays import Floats, Ints

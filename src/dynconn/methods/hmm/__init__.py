@@ -5,11 +5,10 @@ from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
 from dynconn.plugin import Method, by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.hmm.courses import transform
+    from dynconn.methods.hmm.courses import read_model, transform, write
     from dynconn.methods.hmm.fitting import fit
     from dynconn.methods.hmm.report import hmm_activity, methods_text, section
-    from dynconn.methods.hmm.tables import read_model, write
-    from dynconn.methods.sequences.courses import summarise
+    from dynconn.methods.sequences.measures import summarise
 
 NAMES = Sequenced(
     method="hmm",

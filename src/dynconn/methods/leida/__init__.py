@@ -7,7 +7,7 @@ from dynconn.plugin import Family, Measure, Method, deferred_imports
 with deferred_imports():
     from dynconn.methods.leida.model import fit, transform
     from dynconn.methods.leida.report import methods_text
-    from dynconn.methods.sequences.courses import summarise
+    from dynconn.methods.sequences.measures import summarise
 
 NAMES = Sequenced(
     method="leida",

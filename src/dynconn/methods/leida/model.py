@@ -3,7 +3,7 @@
 from dynconn.methods.leida.phases import leading_vectors, phase_frames, phasors, synchrony
 from dynconn.methods.leida.settings import LeidaSettings
 from dynconn.methods.sequences.clustering import Recipe, cluster_frames
-from dynconn.methods.sequences.courses import sequence_courses
+from dynconn.methods.sequences.measures import sequence_courses
 from dynconn.numerics.clustering.distances import nearest
 from dynconn.plugin import Courses, Model, ScanSeries, ScanStream, Settings
 

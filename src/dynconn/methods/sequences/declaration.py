@@ -12,7 +12,6 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.settings.model import Settings
 
 with deferred_imports():
-    from dynconn.methods.sequences.courses import over_time
     from dynconn.methods.sequences.figures import (
         draw_count,
         draw_differences,
@@ -21,6 +20,7 @@ with deferred_imports():
         draw_state_maps,
         states_of,
     )
+    from dynconn.methods.sequences.measures import over_time
     from dynconn.methods.sequences.report import sequence_section
     from dynconn.methods.sequences.tables import read_centroids, write_centroids
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dynconn.core.contract import Courses, Model
+from dynconn.core.settings.model import Settings
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.connectivity.windows import follows_previous
 
@@ -85,3 +87,23 @@ def _ratio(amount: Floats | Ints | float, whole: Floats | Ints | float) -> Float
 
 def _numbered(prefix: str, values: Floats) -> dict[str, float]:
     return {f"{prefix}_{number}": float(value) for number, value in enumerate(values, 1)}
+
+
+def sequence_courses(states: Ints, frames: Ints, tr: float, count: int) -> Courses:
+    return {"window": frames, "state": states.astype(np.int16), "tr": tr, "count": count}
+
+
+def sequence_of(courses: Courses) -> StateSequence:
+    return StateSequence(
+        courses["state"], courses["window"], float(courses["tr"]), int(courses["count"])
+    )
+
+
+def summarise(courses: Courses, model: Model, settings: Settings) -> dict[str, float]:
+    """The share of time in each state, and the changes of state per minute."""
+    return sequence_of(courses).summary()
+
+
+def over_time(courses: Courses, model: Model) -> Floats:
+    """Steps × states: 1 for the state that the scan is in, and 0 for the others."""
+    return np.equal.outer(courses["state"], np.arange(courses["count"])).astype(float)

@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator
 
-from dynconn.core.blocks import (
-    Block,
-    Figure,
-    Notice,
-    Paragraph,
-    Table,
-    cite,
-    code,
-)
+from dynconn.core.blocks import Block, Figure, Notice, Paragraph, Table, cite, code
 from dynconn.core.formatting import decimals, listed, percent
 from dynconn.core.study import Study
 from dynconn.methods.sequences.declaration import Sequenced

@@ -12,8 +12,8 @@ from dynconn.core.settings.model import Settings
 from dynconn.core.storage.files import FORMAT_VERSION, require_known_format
 from dynconn.core.storage.results import Results
 from dynconn.core.storage.tables import numbered, stack_scans
-from dynconn.methods.sequences.courses import sequence_of
 from dynconn.methods.sequences.declaration import Sequenced
+from dynconn.methods.sequences.measures import sequence_of
 from dynconn.methods.sequences.stability import AGREEMENTS, CURVE
 
 #: A scan with this share of its time in one state counts as nearly always in it.
@@ -21,10 +21,7 @@ NEARLY_ALWAYS = 0.9
 
 
 def write_sequences(
-    names: Sequenced,
-    results: Results,
-    courses: CourseStream,
-    model: Model,
+    names: Sequenced, results: Results, courses: CourseStream, model: Model
 ) -> None:
     """Write the labels, the measures of their sequences, and how stable the states are.
 

@@ -4,10 +4,8 @@ from dynconn.core.contract import Family, Measure, Method, Windowing, by_name
 from dynconn.core.deferred import deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.static.courses import cells, summarise, transform
-    from dynconn.methods.static.figures import static_cells, static_connectivity
-    from dynconn.methods.static.report import methods_text, section
-    from dynconn.methods.static.tables import write
+    from dynconn.methods.static.courses import cells, summarise, transform, write
+    from dynconn.methods.static.report import methods_text, static_cells, static_connectivity
 
 FEWEST_FRAMES = 5
 MEAN = Measure("Mean static connectivity", "The whole scan's correlations, averaged", "Fisher z")
@@ -39,7 +37,6 @@ ANALYSIS = Method(
     summarise=summarise,
     write=write,
     edge_maps=cells,
-    section=section,
     methods_text=methods_text,
     figures=by_name(static_connectivity, static_cells),
 )

@@ -12,6 +12,7 @@ with deferred_imports():
         over_time,
         summarise,
         transform,
+        write,
     )
     from dynconn.methods.thermodynamics.figures import (
         node_energy,
@@ -21,7 +22,6 @@ with deferred_imports():
         thermodynamic_scatter,
     )
     from dynconn.methods.thermodynamics.report import methods_text, section
-    from dynconn.methods.thermodynamics.tables import write
 
 #: What is measured in every window.
 CURVES = ("energy", "entropy", "temperature", "ssim")

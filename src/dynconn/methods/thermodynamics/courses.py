@@ -1,12 +1,16 @@
-"""Each scan's thermodynamics."""
+"""Each scan's thermodynamics, and the cohort's tables of them."""
 
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from dynconn.core.contract import Courses, Model
-from dynconn.core.scans.loading import ScanSeries
+from dynconn.core.contract import Courses, CourseStream, Model
+from dynconn.core.scans.loading import ScanSeries, read_selection
 from dynconn.core.settings.model import Settings
+from dynconn.core.storage.results import Results
+from dynconn.core.storage.tables import stack_in_runs
+from dynconn.methods.thermodynamics import CURVES
 from dynconn.methods.thermodynamics.events.scoring import Timeline
 from dynconn.methods.thermodynamics.measures import measure_graphs
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
@@ -39,3 +43,27 @@ def change_scores(courses: Courses, settings: Settings) -> dict[str, Floats]:
     """The paper's scores of a change from the window before."""
     timeline = Timeline(courses["window"], settings.of(ThermodynamicsSettings).step)
     return timeline.scores(courses) | {"ssim": 1 - courses["ssim"]}
+
+
+def write(results: Results, courses: CourseStream, model: Model, settings: Settings) -> None:
+    scans = dict(sorted(courses(), key=lambda item: item[0]))
+    curves = {name: {key: scan[key] for key in ("window", *CURVES)} for name, scan in scans.items()}
+    node_energy = pd.DataFrame(
+        [scan["node_energy"] for scan in scans.values()],
+        pd.Index(list(scans), name="scan"),
+        read_selection(results).regions,
+    )
+    summaries = pd.DataFrame(
+        {
+            "scan": name,
+            **summarise(scan, model, settings),
+            "energy_mean": scan["energy"].mean(),
+            "entropy_mean": scan["entropy"].mean(),
+            "windows": len(scan["window"]),
+            "missing_temperatures": int(np.isnan(scan["temperature"]).sum()),
+        }
+        for name, scan in scans.items()
+    )
+    results.write_table("thermodynamics/windows", stack_in_runs(curves))
+    results.write_table("thermodynamics/node_energy", node_energy.reset_index())
+    results.write_table("thermodynamics/summary", summaries)

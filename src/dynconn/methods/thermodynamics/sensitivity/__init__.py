@@ -8,8 +8,7 @@ from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySetti
 with deferred_imports():
     from dynconn.methods.thermodynamics.sensitivity.figures import sensitivity
     from dynconn.methods.thermodynamics.sensitivity.report import methods_text, section
-    from dynconn.methods.thermodynamics.sensitivity.sweep import sweep_batch
-    from dynconn.methods.thermodynamics.sensitivity.tables import gather
+    from dynconn.methods.thermodynamics.sensitivity.sweep import gather, sweep_batch
 
 TABLES = tuple(
     f"sensitivity/{name}" for name in ("scores", "summary", "alignment", "alignment_summary")

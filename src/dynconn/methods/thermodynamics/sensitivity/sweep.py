@@ -1,4 +1,4 @@
-"""One scan under other settings. Each graph's full spectrum is found once and serves every α."""
+"""The scans under other settings. Each graph's spectrum is found once and serves every α."""
 
 from typing import Any
 
@@ -8,11 +8,13 @@ from dynconn.core.job import Job
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.batches import Fields, as_columns
+from dynconn.core.storage.tables import stack_scans
 from dynconn.methods.thermodynamics import FEWEST_WINDOWS
 from dynconn.methods.thermodynamics.courses import scan_graphs
 from dynconn.methods.thermodynamics.entropy import entropy_of, full_spectra
 from dynconn.methods.thermodynamics.events.scoring import METRICS, Timeline, evaluate_scores
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
+from dynconn.methods.thermodynamics.events.tables import summarise_scores, with_groups
 from dynconn.methods.thermodynamics.measures import GraphMeasures, temperature_of
 from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
@@ -94,3 +96,20 @@ def sweep_scan(scan: ScanSeries, settings: Settings) -> Fields:
 
 def sweep_batch(job: Job) -> None:
     job.analyse_scans("sensitivity", lambda scan: sweep_scan(scan, job.settings))
+
+
+def gather(job: Job) -> None:
+    results, scans = job.results, job.results.by_scan("sensitivity")
+    scores, alignment = (
+        stack_scans({name: scan[part] for name, scan in scans.items()})
+        for part in ("scores", "alignment")
+    )
+    cell = ["window_frames", "threshold", "alpha"]
+    summary = summarise_scores(scores, job.roster, [*cell, "series", "score", "quantile"])
+    by_group = with_groups(alignment, job.roster).groupby(["group", *cell, "entropy"], sort=False)
+    results.write_table("sensitivity/scores", scores)
+    results.write_table("sensitivity/summary", summary)
+    results.write_table("sensitivity/alignment", alignment)
+    results.write_table(
+        "sensitivity/alignment_summary", by_group["spearman"].median().reset_index()
+    )

@@ -7,9 +7,9 @@ from dynconn.methods.thermodynamics.synthetic.grid import grid_batches
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 with deferred_imports():
+    from dynconn.methods.thermodynamics.synthetic.benchmark import sweep_cells
     from dynconn.methods.thermodynamics.synthetic.figures import synthetic
     from dynconn.methods.thermodynamics.synthetic.report import section
-    from dynconn.methods.thermodynamics.synthetic.sweep import sweep_cells
     from dynconn.methods.thermodynamics.synthetic.tables import gather
 
 TABLES = ("synthetic/auroc", "synthetic/variants", "synthetic/series")

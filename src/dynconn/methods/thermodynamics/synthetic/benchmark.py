@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from dynconn.core.job import Job
+from dynconn.core.storage.batches import Fields, as_columns
 from dynconn.methods.thermodynamics.entropy import entropy_of, full_spectra
 from dynconn.methods.thermodynamics.events.scoring import Timeline
 from dynconn.methods.thermodynamics.measures import temperature_of
 from dynconn.methods.thermodynamics.similarity import similarities
 from dynconn.methods.thermodynamics.stacks import stacked
-from dynconn.methods.thermodynamics.synthetic.grid import Cell
+from dynconn.methods.thermodynamics.synthetic.grid import Cell, cells_of_batch
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.detection import auroc
+from dynconn.numerics.seeding import random_stream
 
 HEAT_TIMES = np.logspace(-2, 2, 250)
 HELD_WEIGHT_JITTER = 0.01
@@ -81,3 +84,19 @@ def score_series(graphs: Floats, settings: SyntheticSettings) -> Iterator[dict[s
             auroc(*timeline.apply_lag(score, boundaries, lag, "widen")) for lag in (settings.lag, 0)
         )
         yield {"score": name, "auroc": lagged, "auroc_exact": exact}
+
+
+def sweep_cells(job: Job) -> None:
+    settings = job.settings.of(SyntheticSettings)
+
+    def scored() -> Iterator[tuple[str, Fields]]:
+        for name, cell in cells_of_batch(settings, job.batch).items():
+            rng = random_stream(job.settings.seed, "synthetic", name)
+            rows = (
+                vars(cell) | {"draw": draw} | row
+                for draw in job.progress(range(settings.sweeps * settings.repeats), "series")
+                for row in score_series(draw_series(cell, settings, rng), settings)
+            )
+            yield name, as_columns(rows)
+
+    job.results.write_batch("synthetic", job.batch, scored())
