@@ -44,23 +44,6 @@ class StateSequence:
         moves = self._moves()
         return _ratio(moves, moves.sum(axis=1, keepdims=True))[1:, 1:]
 
-    def summary(self) -> dict[str, float]:
-        """The primary features, which every scan has: the fractions and the transition rate."""
-        return _numbered("fraction", self.fractions()) | {"transitions": self.transition_rate()}
-
-    def metrics(self) -> dict[str, float]:
-        """The scan's row of a metrics table."""
-        return (
-            _numbered("fraction", self.fractions())
-            | _numbered("dwell", self.dwell_times())
-            | {"transitions": self.transition_rate()}
-        )
-
-    def transitions(self) -> dict[str, float]:
-        """The scan's row of a table of transition probabilities."""
-        cells = np.ndenumerate(self.transition_matrix())
-        return {f"from_{a + 1}_to_{b + 1}": float(value) for (a, b), value in cells}
-
     def _tally(self, states: Ints) -> Ints:
         return np.bincount(states[states != NO_STATE], minlength=self.count)
 
@@ -85,10 +68,6 @@ def _ratio(amount: Floats | Ints | float, whole: Floats | Ints | float) -> Float
         return np.divide(amount, whole)
 
 
-def _numbered(prefix: str, values: Floats) -> dict[str, float]:
-    return {f"{prefix}_{number}": float(value) for number, value in enumerate(values, 1)}
-
-
 def sequence_courses(states: Ints, frames: Ints, tr: float, count: int) -> Courses:
     return {"window": frames, "state": states.astype(np.int16), "tr": tr, "count": count}
 
@@ -101,7 +80,9 @@ def sequence_of(courses: Courses) -> StateSequence:
 
 def summarise(courses: Courses, model: Model, settings: Settings) -> dict[str, float]:
     """The share of time in each state, and the changes of state per minute."""
-    return sequence_of(courses).summary()
+    sequence = sequence_of(courses)
+    fractions = {f"fraction_{n}": float(share) for n, share in enumerate(sequence.fractions(), 1)}
+    return fractions | {"transitions": sequence.transition_rate()}
 
 
 def over_time(courses: Courses, model: Model) -> Floats:

@@ -1,6 +1,5 @@
 """The tables of a method with one state at a time, and the description of its stored model."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from dynconn.core.scans.loading import read_selection
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.files import FORMAT_VERSION, require_known_format
 from dynconn.core.storage.results import Results
+from dynconn.core.storage.scan_tables import scan_table
 from dynconn.core.storage.tables import numbered, stack_scans
 from dynconn.methods.sequences.declaration import Sequenced
 from dynconn.methods.sequences.measures import sequence_of
@@ -27,14 +27,19 @@ def write_sequences(
 
     A method adds columns of its own through the ``metrics`` of its time courses.
     """
-    labels, metrics, transitions = {}, {}, {}
+    labels, rows = {}, {}
     for scan, found in courses():
-        sequence = sequence_of(found)
+        sequence, own = sequence_of(found), found.get("metrics", {})
         labels[scan] = {names.step: sequence.frames.astype(np.int32), "state": sequence.states + 1}
-        metrics[scan] = {**sequence.metrics(), **found.get("metrics", {})}
-        transitions[scan] = sequence.transitions()
-    measured = _by_scan(metrics)
-    fractions = measured[numbered("fraction", sequence.count)].to_numpy()
+        visits = *sequence.fractions(), *sequence.dwell_times(), sequence.transition_rate()
+        rows[scan] = {"metrics": [*visits, *own.values()], "moves": sequence.transition_matrix()}
+    shares, dwells = numbered("fraction", sequence.count), numbered("dwell", sequence.count)
+    moves = [f"from_{a + 1}_to_{b + 1}" for a, b in np.ndindex(sequence.count, sequence.count)]
+    measured = scan_table(
+        lambda: iter(rows.items()), "metrics", [*shares, *dwells, "transitions", *own]
+    )
+    transitions = scan_table(lambda: iter(rows.items()), "moves", moves)
+    fractions = measured[shares].to_numpy()
     steps = np.array([len(labels[scan]["state"]) for scan in measured["scan"]])
     stability = {
         "state": np.arange(sequence.count) + 1,
@@ -44,7 +49,7 @@ def write_sequences(
     curve = pd.DataFrame(model.get("count_curve", []), columns=list(CURVE), dtype=float)
     results.write_table(names.result("metrics"), measured)
     results.write_table(names.result("labels"), stack_scans(dict(sorted(labels.items()))))
-    results.write_table(names.result("transitions"), _by_scan(transitions))
+    results.write_table(names.result("transitions"), transitions)
     results.write_table(names.result("count_curve"), curve.astype({"count": int}))
     results.write_table(
         names.result("stability"),
@@ -72,10 +77,6 @@ def read_centroids(names: Sequenced, results: Results) -> Model:
     # The first release stored the discrete states' centroids without a description.
     is_described = results.has(names.result("model.json"))
     return read_quality(names, results) | centroids if is_described else centroids
-
-
-def _by_scan(rows: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame([{"scan": scan, **rows[scan]} for scan in sorted(rows)])
 
 
 def describe_model(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import squareform
 
 from dynconn.core.job import Job
 from dynconn.core.storage.batches import Fields, as_columns
@@ -50,10 +51,7 @@ def draw_series(cell: Cell, settings: SyntheticSettings, rng: np.random.Generato
         held = total[0] * (1 + HELD_WEIGHT_JITTER * rng.standard_normal(total.shape))
         weights *= held / np.maximum(total, 1e-300)
     weights *= np.where(middle, cell.gain, 1)
-    # Each entry of a matrix names its edge, and the diagonal names a last one of weight 0.
-    edge = np.full((nodes, nodes), len(rows))
-    edge[rows, columns] = edge[columns, rows] = np.arange(len(rows))
-    return np.hstack([weights, np.zeros((windows, 1))]).take(edge, axis=1)
+    return np.array([squareform(edges) for edges in weights])
 
 
 def change_scores(graphs: Floats, alpha: int) -> dict[str, Floats]:
