@@ -18,11 +18,10 @@ from dynconn.numerics.connectivity.windows import changes
 
 #: With fewer nodes than this for each wanted eigenvalue, Lanczos iteration gains nothing.
 NODES_PER_EIGENVALUE = 3
-#: On a series of graphs, the dense solver is the faster one up to so many nodes: in double
-#: precision, in single, for weighted graphs, and for each wanted eigenvalue.
+#: On a series of graphs, the dense solver is faster than Lanczos iteration up to so many nodes.
 DENSE_NODES, DENSE_SINGLE_NODES, DENSE_WEIGHTED_NODES = 240, 330, 400
 DENSE_NODES_PER_EIGENVALUE = 10
-#: Below this, a change of entropy divides too strongly to leave to a less exact solver.
+#: Temperature divides by the change of entropy, so a change below this needs the exact solver.
 SMALL_CHANGE = 1e-5
 #: For each node, the error allowed in the eigenvalues' sum. It keeps the entropy within 5e-10.
 TOLERANCE = 8e-11
@@ -68,10 +67,11 @@ def entropy_of(eigenvalues: Floats, nodes: int, renormalised: bool = False) -> F
 def entropy_series(
     stacks: Iterable[Stack], again: Stacks, follows: Bools, alpha: int, dtype: DTypeLike
 ) -> Floats:
-    """The entropy of each graph, exact enough that its change may divide where one ``follows``.
+    """The entropy of each graph, exact enough for temperature, which divides by its change.
 
     The fastest solver goes first, which may be the dense one in the precision ``dtype``. Where its
     result is in doubt, the graph is taken from ``again`` and solved densely in double precision.
+    ``follows`` says which graphs come straight after another.
     """
     first = next(remaining := iter(stacks))
     stacks, nodes, count = chain([first], remaining), len(first), len(follows)

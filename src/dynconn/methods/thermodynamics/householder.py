@@ -122,11 +122,10 @@ def _update_band(matrix: Floats, work: Floats, top: int) -> None:
     at = _band(top)
     for j in range(top + 4):
         v, w, u = _factors(work, j)
-        a, b = load(matrix, (at, 0)) - va * w - wa * v, load(matrix, (at + 1, 0)) - vb * w - wb * v
-        c, d = (
-            load(matrix, (at + 2, 0)) - vc * w - wc * v,
-            load(matrix, (at + 3, 0)) - vd * w - wd * v,
-        )
+        a = load(matrix, (at, 0)) - va * w - wa * v
+        b = load(matrix, (at + 1, 0)) - vb * w - wb * v
+        c = load(matrix, (at + 2, 0)) - vc * w - wc * v
+        d = load(matrix, (at + 3, 0)) - vd * w - wd * v
         store(matrix, (at, 0), a)
         store(matrix, (at + 1, 0), b)
         store(matrix, (at + 2, 0), c)

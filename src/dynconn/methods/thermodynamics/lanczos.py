@@ -36,7 +36,7 @@ PRECISION = 2e-11
 
 @kernel
 def lowest_eigenvalues(operator: Operator, starts: Floats, count: int, tolerance: float) -> Floats:
-    """The ``count`` lowest eigenvalues, ascending; none if they could not be vouched for.
+    """The ``count`` lowest eigenvalues, ascending; an empty array if the checks fail.
 
     Their errors add up to about ``tolerance`` at most. Isolated nodes are left out. ``starts``
     holds two random vectors.

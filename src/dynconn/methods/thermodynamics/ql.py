@@ -83,10 +83,8 @@ def _sweep(rows: Floats, state: Floats, top: int, lanes: int) -> None:
             length = pivot + link
             store(rows, (i + 1, LINK + lane), load(state, (SINE, lane)) * length)
             inverse, growth = one / length, where(is_linked, length / pivot, one)
-            cosine, sine = (
-                where(is_linked, pivot * inverse, one),
-                where(is_linked, link * inverse, zero),
-            )
+            cosine = where(is_linked, pivot * inverse, one)
+            sine = where(is_linked, link * inverse, zero)
             gamma = cosine * (above - shift) - sine * old_gamma
             store(rows, (i, lane), old_gamma + where(is_linked, above - gamma, shift))
             swapped = load(state, (COSINE, lane)) * link

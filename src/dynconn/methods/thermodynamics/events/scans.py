@@ -53,7 +53,7 @@ def _score_scan(
     )
     evaluate = partial(evaluate_scores, timeline, settings=own, rng=rng)
     metrics = [np.mean([evaluate(*draw) for draw in draws], axis=0) for draws in versions]
-    noise = rng.random(len(ssim)) + 0 * scores["temperature"]
+    noise = np.where(np.isfinite(scores["temperature"]), rng.random(len(ssim)), np.nan)
     return {
         "metrics": metrics,
         "marks": _marks(timeline, scores, ssim, own.quantiles),

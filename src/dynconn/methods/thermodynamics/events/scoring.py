@@ -28,7 +28,7 @@ class Timeline:
     step: int
 
     def scores(self, curves: Mapping[str, Any], clusters: Ints | None = None) -> dict[str, Floats]:
-        """|T|, |ΔS|, |ΔU| and a change of cluster. All are NaN where T is no ratio of changes."""
+        """|T|, |ΔS|, |ΔU| and a change of cluster. All are NaN in window 0 and where T is."""
         follows = follows_previous(self.starts, self.step) & np.isfinite(curves["temperature"])
         scores = {"temperature": np.where(follows, np.abs(curves["temperature"]), np.nan)}
         scores |= {name: np.abs(changes(curves[name], follows)) for name in ("entropy", "energy")}
@@ -81,10 +81,10 @@ def evaluate_scores(
     if settings.rule == "widen":
         labels = timeline.nearby_maximum(labels.astype(float), settings.lag) > 0
     else:
-        lagged = timeline.nearby_maximum(lagged, settings.lag) + 0 * lagged
-    is_marked = np.array([name == "kmeans" for name in scores])
+        lagged = np.where(np.isnan(lagged), np.nan, timeline.nearby_maximum(lagged, settings.lag))
+    is_binary = np.array([name == "kmeans" for name in scores])
     found: Floats = np.full((len(labels), len(lagged), len(METRICS)), np.nan)
-    _evaluate(lagged, np.argsort(lagged), is_marked, labels, np.array(settings.quantiles), found)
+    _evaluate(lagged, np.argsort(lagged), is_binary, labels, np.array(settings.quantiles), found)
     for at, of in np.argwhere(np.isfinite(found[..., 0])) if settings.shuffles else ():
         scored = np.isfinite(lagged[of])
         spikes = find_spikes(list(scores)[of], lagged[of, scored], settings.quantiles[at])
@@ -95,9 +95,9 @@ def evaluate_scores(
 
 @kernel
 def _evaluate(
-    scores: Floats, orders: Ints, is_marked: Bools, labels: Bools, quantiles: Floats, found: Floats
+    scores: Floats, orders: Ints, is_binary: Bools, labels: Bools, quantiles: Floats, found: Floats
 ) -> None:
-    """``orders`` sort the scores, with NaN last. A marked score is a spike wherever it is not 0."""
+    """``orders`` sort the scores, with NaN last. A binary score has a spike wherever it is 1."""
     for of, score in enumerate(scores):
         scored = np.flatnonzero(np.isfinite(score))
         order = orders[of, : len(scored)]
@@ -106,7 +106,7 @@ def _evaluate(
             own = labels[at][scored]
             positives = np.count_nonzero(own)
             if 0 < positives < len(own):
-                least = 0.0 if is_marked[of] else sorted_quantile(ascending, 1 - quantile)
+                least = 0.0 if is_binary[of] else sorted_quantile(ascending, 1 - quantile)
                 row = found[at, of]
                 row[0], row[1] = ranking_metrics(ascending, labels[at][order])
                 row[2], row[3] = spike_metrics(score[scored] > least, own)

@@ -11,23 +11,14 @@ from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 def gather(job: Job) -> None:
     series = stack_scans(job.results.by_scan("synthetic")).drop(columns="scan")
-    variants = summarise_regimes(series)
+    cells = series.groupby(["regime", "wiring", "score"], sort=False)
+    variants = cells[["auroc", "auroc_exact"]].apply(_summary).reset_index().astype({"n": int})
+    # The main table has one row a regime and score, with the chosen variant of R2.
+    wiring = job.settings.of(SyntheticSettings).wiring
+    chosen = variants[(variants["regime"] != "R2") | (variants["wiring"] == wiring)]
     job.results.write_table("synthetic/series", series)
     job.results.write_table("synthetic/variants", variants)
-    job.results.write_table(
-        "synthetic/auroc", main_table(variants, job.settings.of(SyntheticSettings).wiring)
-    )
-
-
-def summarise_regimes(series: pd.DataFrame) -> pd.DataFrame:
-    cells = series.groupby(["regime", "wiring", "score"], sort=False)
-    return cells[["auroc", "auroc_exact"]].apply(_summary).reset_index().astype({"n": int})
-
-
-def main_table(variants: pd.DataFrame, wiring: str) -> pd.DataFrame:
-    """One row a regime and score, with the chosen variant of R2."""
-    chosen = variants[(variants["regime"] != "R2") | (variants["wiring"] == wiring)]
-    return chosen[[*chosen.columns.drop("wiring"), "wiring"]]
+    job.results.write_table("synthetic/auroc", chosen[[*chosen.columns.drop("wiring"), "wiring"]])
 
 
 def _summary(cell: pd.DataFrame) -> pd.Series:
