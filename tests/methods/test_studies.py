@@ -50,6 +50,10 @@ def test_the_tables_follow_from_the_labels(study, method):
     assert shares.columns.tolist() == [1, 2, 3]
     assert np.allclose(metrics.filter(like="fraction_"), shares)
     assert (metrics.filter(like="dwell_").isna().to_numpy() == (shares == 0)).all(axis=None)
+    stability = study.table(names.result("stability"))
+    for column, end in (("at_start", "first"), ("at_end", "last")):
+        states = labels.groupby("scan")["state"].agg(end)
+        assert np.allclose(stability[column], [(states == n).mean() for n in (1, 2, 3)])
     tests = study.table("statistics/tests").query(f"family == '{method}_summary'")
     assert tests["feature"].tolist() == ["fraction_1", "fraction_2", "fraction_3", "transitions"]
 

@@ -24,6 +24,8 @@ hmm/stability: &stability
     visited_by: Share of the scans that visit it
     restart_agreement: Mean overlap with its match in the other starts [Dice]
     half_agreement: Overlap between its versions in separate fits to two halves of the subjects [Dice]
+    at_start: Share of the scans that start in it
+    at_end: Share of the scans that end in it
 hmm/count_curve: &count_curve
   description: What each number of states scored. It has no rows unless the count is `auto`.
   columns:

@@ -43,10 +43,11 @@ def states_of(names: Sequenced, study: Study) -> EdgeStates | RegionStates:
     """The states, to be drawn and to be described by name."""
     maps = published_model(study, study.settings.method(names.method))[names.maps]
     shares = study.table(names.result("metrics")).set_index("scan").filter(like="fraction_")
-    unit = names.unit(study.settings)
-    if names.made_of == "edges":
-        return EdgeStates(maps, study.regions, names.title, unit, relative=True, shares=shares)
-    return RegionStates(maps, study.regions, names.title, unit, shares=shares)
+    unit, stability = names.unit(study.settings), names.result("stability")
+    # The first release stored no table of the discrete states' stability.
+    at_ends = study.table(stability) if study.has(stability) else None
+    kind, relative = (EdgeStates, True) if names.made_of == "edges" else (RegionStates, False)
+    return kind(maps, study.regions, names.title, unit, relative, shares=shares, at_ends=at_ends)
 
 
 def draw_state_maps(names: Sequenced, study: Study) -> Figure:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dynconn.core.anatomy import shares_at_ends
 from dynconn.core.contract import CourseStream, Model
 from dynconn.core.scans.loading import read_selection
 from dynconn.core.settings.model import Settings
@@ -46,6 +47,7 @@ def write_sequences(
         "fraction": steps @ fractions / steps.sum(),
         "visited_by": (fractions > 0).mean(axis=0),
     } | {name: model.get(name, np.nan) for name in AGREEMENTS}
+    stability |= shares_at_ends((each["state"] - 1 for each in labels.values()), sequence.count)
     curve = pd.DataFrame(model.get("count_curve", []), columns=list(CURVE), dtype=float)
     results.write_table(names.result("metrics"), measured)
     results.write_table(names.result("labels"), stack_scans(dict(sorted(labels.items()))))

@@ -19,6 +19,8 @@ states/states:
     lowest_agreement: Lowest |r| with its match in another restart
     similarity: Mean r between a scan's own version and the template
     chance_similarity: &chance The similarity that pure noise reaches
+    at_start: Share of the scans in whose first window it is the strongest
+    at_end: Share of the scans in whose last window it is the strongest
 states/fit:
   description: How well the states describe each scan.
   columns:

@@ -61,8 +61,8 @@ THRESHOLDS = {"convergence": "ε", "divergence": "θ", "density": "Threshold of 
 def states_of(study: Study) -> EdgeStates:
     """The template's states, to be drawn and to be described by name."""
     shares = study.table("states/metrics").set_index("scan").filter(like="occupancy_") / 100
-    template = study.array("states/template")
-    return EdgeStates(template, study.regions, NAME, "Weight (SDs)", shares=shares)
+    template, at_ends = study.array("states/template"), study.table("states/states")
+    return EdgeStates(template, study.regions, NAME, "Weight (SDs)", shares=shares, at_ends=at_ends)
 
 
 def states(study: Study) -> Figure:
@@ -79,7 +79,8 @@ def state_anatomy(study: Study) -> Figure:
 
 def state_quality(study: Study) -> Figure:
     table, is_checked = study.table("states/states"), study.has("states/similarity")
-    table = table.drop(columns="chance_similarity").dropna(axis="columns", how="all")
+    table = table.drop(columns=["chance_similarity", "at_start", "at_end"], errors="ignore")
+    table = table.dropna(axis="columns", how="all")
     is_fitted = "stability" in table
     figure, axes = panels(3 if is_fitted else 1, height=2.1)
     sentences = []

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dynconn.core.anatomy import shares_at_ends
 from dynconn.core.contract import Courses, CourseStream, Model
 from dynconn.core.scans.loading import read_selection
 from dynconn.core.settings.model import Settings
@@ -55,7 +56,9 @@ def write(results: Results, courses: CourseStream, model: Model, settings: Setti
         clusters = cluster_histograms(histograms, own.density_clusters, settings.seed)
     tables["density"].insert(1, "cluster", clusters)
     quality = {name: list(values) for name, values in model["quality"].items()}
-    tables["states"] = template_table(tables["fit"], quality)
+    strongest = (np.abs(each).argmax(axis=1) for each in loadings)
+    at_ends = shares_at_ends(strongest, len(model["states"]))
+    tables["states"] = template_table(tables["fit"], quality).assign(**at_ends)
     for name, table in tables.items():
         results.write_table(
             f"states/{name}", table, thresholds=vars(used), longest_distance=longest
