@@ -132,7 +132,7 @@ def _against_noise(study: Study) -> Iterator[str]:
     for row in tests.dropna(subset="q").itertuples():
         numbers = (
             f"(mean AUROC {decimals(row.observed, 3)} against {decimals(row.surrogate, 3)}, "
-            f"paired {probability('q', row.q)})"
+            f"{count(row.n, 'subject')}, paired {probability('q', row.q)})"
         )
         if row.q < SIGNIFICANT:
             yield (
