@@ -1,6 +1,7 @@
 """Each summary's reliability, its confounds, and its distance from stationary noise."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from dynconn.analyses.scorecard.identification import identification, repeated_s
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
 from dynconn.core.storage.edge_array import read_edges
-from dynconn.core.storage.results import Results
 from dynconn.core.storage.tables import described_columns
 from dynconn.statistics.checks import versions_of
 from dynconn.statistics.regression import fdr
@@ -19,7 +19,9 @@ from dynconn.statistics.regression import fdr
 MIN_SUBJECTS = 4
 #: The correction for the draws' noise takes them to hold at least this share of signal.
 LEAST_RELIABILITY = 0.5
-MOTION = {"regressor": "framewise_displacement"}
+#: The scorecard's columns, each with its name in the table that it comes from.
+DECODING = {"decoding": "accuracy", "decoding_chance": "chance"}
+RETEST = {"retest_icc": "icc", "retest_low": "icc_low", "retest_high": "icc_high"}
 FOLLOWS_MOTION = {
     "within_motion_r": "r",
     "within_motion_chance_low": "chance_low",
@@ -35,38 +37,37 @@ def score_methods(job: Job) -> None:
 
 
 def _rows(job: Job, method: str) -> Iterator[dict[str, Any]]:
-    tables, subjects = _Tables(job.results, method), job.roster["subject"]
-    of_method = _identification(job, method)
-    of_method |= tables.means("synchrony/summary", agreement="agreement", agreement_chance="chance")
-    for series, names in {
-        "observed": {"decoding": "accuracy", "decoding_chance": "chance"},
-        "phase": {"decoding_surrogate": "accuracy"},
-    }.items():
-        of_method |= tables.means("conditions/decoding", {"series": series}, **names)
-
-    versions = versions_of(job.results.table(f"{method}/checks"))
-    draw_variance = job.results.metadata(f"{method}/checks")["draw_variance"]
+    results, roster, identified = job.results, job.roster, _identification(job, method)
+    versions = versions_of(results.table(f"{method}/checks"))
+    draw_variance = results.metadata(f"{method}/checks")["draw_variance"]
+    own_rows = cache(lambda name: (table := results.table(name))[table["method"] == method])
     for feature, observed in versions["observed"].items():
         by_scan = {"observed": observed, "phase": versions["phase"][feature]}
-        people = pd.DataFrame(by_scan | {"motion": job.roster["mean_fd"]}).groupby(subjects)
+        people = pd.DataFrame(by_scan | {"motion": roster["mean_fd"]}).groupby(roster["subject"])
         noise = draw_variance.get(feature, 0) * (1 / people.size()).mean()
-        own = {"feature": feature}
+        row = {"method": method, "feature": feature} | identified
+        for name, where, columns in (each for each in _sources(feature) if results.has(each[0])):
+            rows = own_rows(name)
+            for column, value in where.items():
+                rows = rows[rows[column] == value]
+            if len(rows):
+                row |= {new: rows[old].astype(float).mean() for new, old in columns.items()}
+        yield row | score_summary(people.mean(), noise)
+
+
+def _sources(feature: str) -> list[tuple[str, dict[str, str], dict[str, str]]]:
+    """Other analyses' tables, which of a method's rows to average, and the columns to take."""
+    own, motion = {"feature": feature}, {"regressor": "framewise_displacement"}
+    return [
+        ("synchrony/summary", {}, {"agreement": "agreement", "agreement_chance": "chance"}),
+        ("conditions/decoding", {"series": "observed"}, DECODING),
+        ("conditions/decoding", {"series": "phase"}, {"decoding_surrogate": "accuracy"}),
+        ("statistics/reliability", own, {"split_half": "spearman_brown", "halves_r": "r"}),
+        ("statistics/retest", own, RETEST),
+        ("regressors/summary", motion, FOLLOWS_MOTION),
         # The SD of energy sums up energy over time, and a state's fraction its being on or off.
-        over_time = MOTION | {"value": feature.removesuffix("_sd")}
-        yield (
-            {"method": method, **own, **of_method}
-            | score_summary(people.mean(), noise)
-            | tables.means("statistics/reliability", own, split_half="spearman_brown", halves_r="r")
-            | tables.means(
-                "statistics/retest",
-                own,
-                retest_icc="icc",
-                retest_low="icc_low",
-                retest_high="icc_high",
-            )
-            | tables.means("regressors/summary", MOTION, **FOLLOWS_MOTION)
-            | tables.means("regressors/values", over_time, **FOLLOWS_MOTION)
-        )
+        ("regressors/values", motion | {"value": feature.removesuffix("_sd")}, FOLLOWS_MOTION),
+    ]
 
 
 def score_summary(people: pd.DataFrame, draw_variance: float = 0) -> dict[str, Any]:
@@ -111,24 +112,3 @@ def _identification(job: Job, method: str) -> dict[str, float]:
         features = np.hstack([table.reindex(scans.index).to_numpy(float) for table in tables])
     rate, chance = identification(scans, features)
     return {"identification": rate, "identification_chance": chance}
-
-
-class _Tables:
-    """One method's rows of the other analyses' tables, any of which may be absent."""
-
-    def __init__(self, results: Results, method: str) -> None:
-        self.results, self.method = results, method
-        self.read: dict[str, pd.DataFrame] = {}
-
-    def means(
-        self, table: str, where: dict[str, str] | None = None, **names: str
-    ) -> dict[str, float]:
-        """The mean of some columns, under new names, over the rows that have these values."""
-        if not self.results.has(table):
-            return {}
-        if table not in self.read:
-            self.read[table] = self.results.table(table)
-        rows = self.read[table]
-        for column, value in {"method": self.method, **(where or {})}.items():
-            rows = rows[rows[column] == value]
-        return {new: rows[old].astype(float).mean() for new, old in names.items() if len(rows)}
