@@ -74,3 +74,9 @@ def test_balance_and_confounds_have_scipys_tests():
     motion = (group.to_numpy() for _, group in roster.groupby("visit")["mean_fd"])
     paired = {row["covariate"]: row["p"] for row in rows}
     assert paired["mean_fd"] == pytest.approx(stats.ttest_rel(*motion).pvalue)
+
+
+def test_a_covariate_may_be_named_like_the_counts_of_windows():
+    roster = make_roster().rename(columns={"age": "windows_open"}).assign(age=np.nan)
+    rows = diagnostics.balance_rows(study_of(roster, covariates=["windows_open"]))
+    assert "windows_open" in {row["covariate"] for row in rows}
