@@ -81,6 +81,15 @@ def test_stored_results_open_without_running_the_plugin_that_they_name(finished,
     assert not (copy / "imported").exists()
 
 
+def test_a_discovery_run_is_applied_without_running_the_plugin_that_it_names(finished, tmp_path):
+    copy = shutil.copytree(finished.folder, tmp_path / "copy")
+    (copy / "cofluctuation" / "__init__.py").write_text("open('imported', 'w')")
+    config = {"analyses": ["static"], "discovery": "results", "results": "replication"}
+    Project(copy, scans="scans.tsv", **config).run("replication")
+    assert (copy / "replication/statistics/replication.tsv").exists()
+    assert not (copy / "imported").exists()
+
+
 def test_editing_a_plugin_reruns_it_and_no_other_method(finished, tmp_path):
     project = Project(shutil.copytree(finished.folder, tmp_path / "copy"), **finished.config)
     code = project.folder / "cofluctuation" / "measures.py"
