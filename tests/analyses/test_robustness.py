@@ -8,7 +8,7 @@ import pytest
 
 import dynconn
 from dynconn.analyses.robustness.following import Matches, follow, followed_features
-from dynconn.analyses.robustness.matching import Course, match_states
+from dynconn.analyses.robustness.matching import StatesOverTime, match_states
 from dynconn.analyses.robustness.report import results_text
 from dynconn.core.settings.model import Settings
 from dynconn.figures.style import description_of
@@ -17,13 +17,15 @@ from dynconn.figures.style import description_of
 def test_states_are_matched_across_numbers_windows_and_signs():
     rng = np.random.default_rng(0)
     labels, frames = rng.integers(3, size=60).repeat(5), np.arange(300.0)
-    merged = Course(frames[4:-4], np.eye(2)[np.array([1, 0, 1])[labels[4:-4]]])
-    partners, likeness = match_states([(Course(frames, np.eye(3)[labels]), merged)])
+    merged = StatesOverTime(frames[4:-4], np.eye(2)[np.array([1, 0, 1])[labels[4:-4]]])
+    partners, likeness = match_states([(StatesOverTime(frames, np.eye(3)[labels]), merged)])
     assert partners.tolist() == [1, 0, 1]
     assert likeness[1] > 0.98 and likeness[0] < 0.7
 
     loadings = rng.normal(size=(300, 3))
-    partners, _ = match_states([(Course(frames, loadings), Course(frames, -loadings[:, ::-1]))])
+    partners, _ = match_states(
+        [(StatesOverTime(frames, loadings), StatesOverTime(frames, -loadings[:, ::-1]))]
+    )
     assert partners.tolist() == [2, 1, 0]
 
 

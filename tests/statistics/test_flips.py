@@ -14,7 +14,6 @@ from dynconn.statistics import edges
 from dynconn.statistics.cells import EdgeOptions, compare_cells
 from dynconn.statistics.flips import (
     SignFlips,
-    error_df,
     null_residuals,
     scaled_residuals,
     unit_residuals,
@@ -34,7 +33,7 @@ def t_maps(flips, fit):
     """Draws × features: the size of the ordinary t, or the root of F."""
     shares = flips.explained(fit.design, unit_residuals(fit)) * flips.gains(fit)[:, None]
     ratios = shares / np.maximum(1 - shares, 1e-5)
-    return np.sqrt(ratios * error_df(fit.design) / fit.design.tested.shape[1])
+    return np.sqrt(ratios * fit.design.error_df / fit.design.tested.shape[1])
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -181,7 +180,7 @@ def test_subnetworks_are_the_components_of_each_draws_maps(design):
     study, features = study_of(roster, **statistics), noise(roster, 90, 0, shared_by)
     found = subnetworks_of(study, features, 10, maps=2)
     fit, _ = fit_of(study, features.astype(np.float32))
-    count, df = fit.design.tested.shape[1], error_df(fit.design)
+    count, df = fit.design.tested.shape[1], fit.design.error_df
     limit = stats.f.isf(2 * stats.t.sf(2.0, df), count, df) ** 0.5
 
     def sizes(t):

@@ -3,7 +3,8 @@
 import inspect
 import os
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -69,30 +70,31 @@ def check_method(plugin: str | os.PathLike[str], **settings: Any) -> None:
         ScanSeries(each.name, simulate_scan(each, checked.simulation, 0).series, 2, 0.8)
         for each in listed
     ]
-
-    def whole_study() -> Iterator[str]:
-        sheet = pd.DataFrame({"scan": each.name, "group": each.group, "tr": 2} for each in listed)
+    sheet = pd.DataFrame({"scan": each.name, "group": each.group, "tr": 2} for each in listed)
+    with _reporting(method) as faults:
+        faults += _declaration_faults(method)
+    with _reporting(method) as faults:
+        faults += _scan_faults(method, scans, checked)
+    with _reporting(method):
         study = analyse({scan.name: scan.values for scan in scans}, sheet, 1, **config)
         for name in set(method.figures) & set(study.figures):
             study.figure(name)
         render_report(study)
-        yield from ()
-
-    _run(method, lambda: _declaration_faults(method))
-    _run(method, lambda: _scan_faults(method, scans, checked))
-    _run(method, whole_study)
 
 
-def _run(method: Method, check: Callable[[], Iterator[str]]) -> None:
+@contextmanager
+def _reporting(method: Method) -> Iterator[list[str]]:
+    """Raises the faults that are added to the list, or says where in the plugin an error arose."""
+    faults: list[str] = []
     try:
-        faults = list(dict.fromkeys(check()))
+        yield faults
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = [each for each in frames if each.filename.startswith(str(method.folder))]
         where = f" in `{own[-1].name}` ({own[-1].filename}, line {own[-1].lineno})" if own else ""
         raise InputError(f"Method {method.name} failed{where}: {error!r}") from error
     if faults:
-        raise InputError(*(f"Method {method.name}: {fault}" for fault in faults))
+        raise InputError(*(f"Method {method.name}: {fault}" for fault in dict.fromkeys(faults)))
 
 
 def _declaration_faults(method: Method) -> Iterator[str]:

@@ -61,9 +61,19 @@ class Design:
         used = np.sum(contrast.deviations(self.nuisance) ** 2) + contrast.tested.shape[1]
         return float(len(contrast.members) - len(np.unique(contrast.subjects)) - used)
 
+    @property
+    def error_df(self) -> float:
+        return max(self.spare_rows, 1)
+
     @cached_property
     def cluster_starts(self) -> Ints:
         return run_starts(self.contrast.clusters)
+
+    @cached_property
+    def cluster_rows(self) -> list[Ints]:
+        """For each size of cluster: those clusters × their rows."""
+        sizes = np.diff(starts := self.cluster_starts, append=len(self.nuisance))
+        return [starts[sizes == size, None] + np.arange(size) for size in np.unique(sizes)]
 
     def cluster_sums(self, values: Floats) -> Floats:
         starts = self.cluster_starts
@@ -95,9 +105,7 @@ class Design:
             left = np.where(self.leverage < FULL_LEVERAGE, 1 - self.leverage, np.inf)
             return self.directions / np.sqrt(left)[:, None]
         weights = self.directions.copy()
-        sizes = np.diff(self.cluster_starts, append=len(self.basis))
-        for size in np.unique(sizes):
-            rows = self.cluster_starts[sizes == size, None] + np.arange(size)
+        for rows in self.cluster_rows:
             vectors, lengths, _ = np.linalg.svd(self.basis[rows], full_matrices=False)
             gain = np.where(lengths**2 < FULL_LEVERAGE, 1 - lengths**2, np.inf) ** -0.5
             weights[rows] += (vectors * (gain[:, None] - 1)) @ (vectors.mT @ weights[rows])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Ints
@@ -28,6 +29,12 @@ def chosen_edges(
             raise InputError(f"Setting `statistics.edges`: {name} has no edge. Name another.")
         chosen |= own
     return np.flatnonzero(chosen), ends[:, chosen]
+
+
+def edge_places(ends: ArrayLike, regions: int) -> Ints:
+    """Where edges stand in the upper triangle. ``ends`` is 2 × edges, in either order."""
+    first, second = np.sort(ends, axis=0)
+    return np.asarray(first * (2 * regions - first - 3) // 2 + second - 1)
 
 
 def _sides(name: str, regions: Sequence[str], domains: Sequence[str | None]) -> list[Bools]:

@@ -110,11 +110,8 @@ class Noise:
     """The covariance of the rows within each subject or cluster, summed over features."""
 
     def __init__(self, design: Design) -> None:
-        starts = design.cluster_starts
-        sizes = np.diff(starts, append=len(design.nuisance))
-        self.design = design
-        #: For each size of cluster: the clusters × their rows, and the clusters × rows × rows.
-        self.rows = [starts[sizes == size, None] + np.arange(size) for size in np.unique(sizes)]
+        self.design, self.rows = design, design.cluster_rows
+        #: For each size of cluster: the clusters × rows × rows.
         self.products = [np.zeros((*rows.shape, rows.shape[1])) for rows in self.rows]
 
     def add(self, residuals: Floats, weights: Floats) -> None:
@@ -179,15 +176,6 @@ def scaled_residuals(fit: Fit) -> tuple[Floats, Floats]:
     squares = np.einsum("rf,rf->f", residuals, residuals)
     residuals *= np.where(squares > 0, squares, 1) ** -0.5
     return residuals.astype(np.float32, copy=False), squares
-
-
-def error_df(design: Design) -> float:
-    """The residual degrees of freedom; within subjects, those of a model with a term for each."""
-    contrast = design.contrast
-    if not contrast.is_within:
-        return design.residual_df
-    within = len(contrast.members) - len(np.unique(contrast.subjects))
-    return max(within - float(np.sum(contrast.deviations(design.basis) ** 2)), 1)
 
 
 def share_reaching(statistics: Floats, observed: Floats) -> Floats:

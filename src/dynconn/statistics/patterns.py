@@ -13,13 +13,7 @@ from dynconn.numerics.arrays import Bools, Floats
 from dynconn.numerics.seeding import random_stream
 from dynconn.statistics.comparisons import Fit
 from dynconn.statistics.contrasts import Contrast
-from dynconn.statistics.flips import (
-    Noise,
-    SignFlips,
-    error_df,
-    scaled_residuals,
-    share_reaching,
-)
+from dynconn.statistics.flips import Noise, SignFlips, scaled_residuals, share_reaching
 from dynconn.statistics.regression import fdr
 from dynconn.statistics.rows import run_starts
 
@@ -107,7 +101,7 @@ class PatternTest:
         if self._noise is None or self._noise.design is not design:
             self._add_variances()
             self._noise = Noise(design)
-        weights = np.where(self.share_units, squares, error_df(design)).astype(np.float32)
+        weights = np.where(self.share_units, squares, design.error_df).astype(np.float32)
         self._noise.add(unit, weights)
         for first in range(0, unit.shape[1], FEATURES_AT_ONCE):
             run = slice(first, first + FEATURES_AT_ONCE)

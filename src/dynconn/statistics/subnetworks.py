@@ -10,7 +10,7 @@ from scipy.special import fdtri, stdtr
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.numerics.compiled import inner_kernel, kernel
 from dynconn.statistics.comparisons import Fit
-from dynconn.statistics.flips import SignFlips, error_df, share_reaching
+from dynconn.statistics.flips import SignFlips, share_reaching
 
 
 class Subnetworks:
@@ -33,7 +33,7 @@ class Subnetworks:
 
     def add(self, fit: Fit, cells: Ints, explained: Floats) -> None:
         """``explained`` is draws × cells: the share of a cell's variance that a draw explains."""
-        count, df = fit.design.tested.shape[1], error_df(fit.design)
+        count, df = fit.design.tested.shape[1], fit.design.error_df
         # An omnibus test takes the F that is as rare as the threshold's t.
         rare = 2 * stdtr(df, -self.threshold)
         squares = count / fdtri(df, count, rare)

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from dynconn.numerics.arrays import Floats, Ints
 from dynconn.statistics.comparisons import Comparisons, Fit
 from dynconn.statistics.contrasts import Contrast
-from dynconn.statistics.flips import NEGLIGIBLE, SignFlips, error_df, unit_residuals
+from dynconn.statistics.flips import NEGLIGIBLE, SignFlips, unit_residuals
 
 VALUES_AT_ONCE = 2**20
 #: The maps have unit SD, so differences as small as this are rounding.
@@ -52,7 +52,7 @@ def compare_maps(
         for fit in comparisons.fits(contrast, values[:, shared], RESOLUTION) if len(shared) else []:
             t, places = t_maps(flips, fit), first + shared[fit.columns]
             observed[places] = np.where(np.isnan(fit.estimates.p), np.nan, t[0])
-            tested, df = fit.design.directions.shape[1], error_df(fit.design)
+            tested, df = fit.design.directions.shape[1], fit.design.error_df
             threshold, size = np.sqrt(stats.f.isf(cluster_p, tested, df)), np.abs(t)
             largest_t = np.maximum(largest_t, size.max(axis=1))
             draw, column = np.nonzero(size > threshold)
@@ -74,7 +74,7 @@ def t_maps(flips: SignFlips, fit: Fit) -> Floats:
 
     Without either, a group that is merely noisier has too many extreme voxels.
     """
-    design, residuals, df = fit.design, unit_residuals(fit), error_df(fit.design)
+    design, residuals, df = fit.design, unit_residuals(fit), fit.design.error_df
     signs = flips.signs[:, np.searchsorted(flips.units, design.contrast.clusters)]
     along = (design.directions.T.astype(np.float32)[:, None] * signs) @ residuals
     explained = np.square(along).sum(axis=0)

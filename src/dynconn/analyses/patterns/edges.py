@@ -27,7 +27,7 @@ from dynconn.statistics.cells import (
     examine_block,
 )
 from dynconn.statistics.comparisons import Comparisons
-from dynconn.statistics.edges import chosen_edges
+from dynconn.statistics.edges import chosen_edges, edge_places
 
 NOTABLE_COLUMNS = ("effect", "t", "q", "subnetwork", "p_subnetwork")
 
@@ -73,7 +73,7 @@ def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
     """These scans' maps at only these edges. It reads and computes no more than they need."""
     method, results, regions = job.method, job.results, np.arange(len(job.selection.regions))
     if results.has(f"{method.name}/edges.npy"):
-        places = _edge_places(ends, regions)
+        places = edge_places(ends, len(regions))
         rows = read_edges(results, method.name, slice(places[0], places[-1] + 1))
         places -= places[0]
         stored = zip(job.selection.scans, rows, strict=True)
@@ -81,7 +81,10 @@ def _maps(job: Job, names: set[str], ends: Ints) -> Maps:
         return
     assert method.edge_maps
     used = np.unique(ends) if method.maps_are_by_edge else regions
-    model, places = fitted_model(results, method), _edge_places(ends, used)
+    model, places = (
+        fitted_model(results, method),
+        edge_places(np.searchsorted(used, ends), len(used)),
+    )
     scans = zip(job.scans(names), courses_of(results, method.name, names), strict=True)
     for scan, (name, courses) in scans:
         part = scan if len(used) == len(regions) else _with_regions(scan, used)
@@ -94,12 +97,6 @@ def _with_regions(scan: ScanSeries, used: Ints) -> ScanSeries:
     values = scan.values.take(used, axis=1)
     values[~present_frames(scan.values)] = np.nan
     return replace(scan, values=values, domains=domains, regions=regions)
-
-
-def _edge_places(ends: Ints, regions: Ints) -> Ints:
-    """Where these edges stand in the upper triangle of a matrix of only these regions."""
-    first, second = np.searchsorted(regions, ends)
-    return np.asarray(first * (2 * len(regions) - first - 3) // 2 + second - 1)
 
 
 def compare_tangent_edges(job: Job) -> None:

@@ -13,7 +13,7 @@ from dynconn.numerics.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Course:
+class StatesOverTime:
     """One scan's states over time in one fit."""
 
     times: Floats
@@ -28,7 +28,7 @@ class Course:
         return near, self.values[after[near]]
 
 
-def match_states(scans: Iterable[tuple[Course, Course]]) -> tuple[Ints, Floats]:
+def match_states(scans: Iterable[tuple[StatesOverTime, StatesOverTime]]) -> tuple[Ints, Floats]:
     """For each state of the first fit: the likest of the second, from 0, and their correlation.
 
     Several states may have the same match, as when fewer states merge them.

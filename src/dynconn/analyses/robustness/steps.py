@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dynconn.analyses.robustness.following import Matches, follow, followed_features
-from dynconn.analyses.robustness.matching import Course, match_states
+from dynconn.analyses.robustness.matching import StatesOverTime, match_states
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
 from dynconn.core.scans.loading import window_length
@@ -44,20 +44,20 @@ def gather_robustness(job: Job) -> None:
 def _matches(results: Results, folder: str, method: Method) -> Matches:
     names = list(results.metadata(SELECTION)["scans"])
     some = set(names[:: 1 + len(names) // MATCHED_SCANS])
-    ours = dict(_courses(results, "", method, some))
+    ours = dict(_states_over_time(results, "", method, some))
     count = next(iter(ours.values())).values.shape[1]
     if results.file(folder + model_of(method.name)) == results.file(model_of(method.name)):
         return Matches(count, np.arange(count), np.ones(count), is_refitted=False)
-    theirs = dict(_courses(results, folder, method, some))
+    theirs = dict(_states_over_time(results, folder, method, some))
     if not theirs:
         return Matches(None, np.arange(count), np.zeros(count), is_refitted=True)
-    partners, likeness = match_states((ours[name], course) for name, course in theirs.items())
+    partners, likeness = match_states((ours[name], own) for name, own in theirs.items())
     return Matches(next(iter(theirs.values())).values.shape[1], partners, likeness, True)
 
 
-def _courses(
+def _states_over_time(
     results: Results, folder: str, method: Method, only: set[str]
-) -> Iterator[tuple[str, Course]]:
+) -> Iterator[tuple[str, StatesOverTime]]:
     """The states over time in the run whose files are in ``folder``."""
     assert method.values_over_time
     stages = f"{folder}work/{method.name}".removeprefix("work/")
@@ -67,4 +67,4 @@ def _courses(
         scan = selection.scans[name]
         length = window_length(selection.windowing(method.name), scan["tr"])
         times = scan["dropped_frames"] + courses["window"] + (length - 1) / 2
-        yield name, Course(times, method.values_over_time(courses, model))
+        yield name, StatesOverTime(times, method.values_over_time(courses, model))
