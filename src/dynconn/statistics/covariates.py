@@ -1,4 +1,4 @@
-"""Which covariates and which subjects enter a contrast's model. No feature has a say in this."""
+"""Which covariates and subjects enter a contrast's model. The features play no part in this."""
 
 from collections import Counter
 

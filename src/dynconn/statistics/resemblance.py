@@ -1,4 +1,4 @@
-"""How much each fitted state resembles a network. Nothing about the subjects has a say in this."""
+"""How much each fitted state resembles a network. The subjects' groups play no part in this."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The regressors that each covariate gives a model. No feature has a say in this."""
+"""The regressors that each covariate gives a model. The features play no part in this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

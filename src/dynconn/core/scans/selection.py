@@ -21,7 +21,7 @@ class Selection:
     """Each method's ``Windowing``."""
     scans: dict[str, dict[str, Any]]
     """For each included scan: its ``tr``, ``subject`` and ``dropped_frames``, how many ``frames``
-    each method reads, and the frames that are ``borrowed`` gaps."""
+    each method reads, and the frames dropped to match another scan's gaps (``borrowed``)."""
 
     @property
     def edge_count(self) -> int:

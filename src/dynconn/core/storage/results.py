@@ -120,7 +120,7 @@ class Results:
 
     # These two import on use: most per-scan jobs touch no table, and pandas is slow to load.
     def table(self, name: str, types: Mapping[str, str] | None = None) -> "pd.DataFrame":
-        """With ``types``, such as ``{"window": "int32"}``, only those columns are read."""
+        """A table. With ``types``, such as ``{"window": "int32"}``, only those of its columns."""
         from dynconn.core.storage.tables import read_table
 
         path = self.path_of(name, ".tsv", ".tsv.gz")

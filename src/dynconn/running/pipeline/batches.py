@@ -19,7 +19,7 @@ def assign_batches(names: Iterable[str], per_job: int | Literal["auto"]) -> dict
     ordered = sorted((hash_of(name), name) for name in names)
     if per_job == 1:
         return {f"{code:016x}": [name] for code, name in ordered}
-    # By the square root, a small cohort still fills the cores and a large one is not all start-up.
+    # The square root gives a small cohort enough jobs for the cores, and a large one not too many.
     automatic = max(math.sqrt(len(ordered)) / 4, len(ordered) / MOST_IN_BATCH, 2)
     wanted = automatic if per_job == "auto" else len(ordered) / per_job
     bits = math.ceil(math.log2(max(wanted, 1)))

@@ -76,7 +76,7 @@ def run_job(root: str, log: str) -> None:
     folder.partial.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.partial, ignore_cleanup_errors=True) as scratch:
         results = JobResults(Task(plan, job, digests), inputs, Path(scratch))
-        # The job's own earlier outputs may still do, and in a variant so may the main run's.
+        # The job's earlier outputs may still be valid, and in a variant so may the main run's.
         places = {job._replace(variant=""): folder.root, job: folder.held / job.variant}
         try:
             if any(

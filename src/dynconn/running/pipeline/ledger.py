@@ -29,7 +29,7 @@ class Ledger:
         with suppress(OSError, ValueError, TypeError):
             self.digests.update(read_json(folder.digests_file))
         self.records = self._earlier = read_records(*folder.records.rglob("*.json"))
-        #: The jobs that need not run, and the others that Snakemake has asked for.
+        #: The jobs that need not run, and those of the rest that Snakemake has asked for.
         self.done, self.wanted = self._with_all_writers(self._is_done), set[JobId]()
         self._taken, self._began = list[str](), 0.0
 
@@ -80,7 +80,7 @@ class Ledger:
         return set(filter(passes, self.records))
 
     def _holds(self, job: JobId) -> bool:
-        """The writers' records speak for the inputs, which may be gone, as all of work/ may."""
+        """The inputs' digests come from their writers' records, since users may delete work/."""
         writers = self.plan.inputs(job)
 
         def recorded(path: str) -> str | None:
@@ -140,7 +140,7 @@ class Ledger:
             with suppress(FileNotFoundError):
                 if not place.exists():
                     move(self.folder.held / path, place)
-                # Snakemake refuses an output that is older than an input, so none may lie ahead.
+                # Snakemake refuses an output older than its input, so future dates are reset.
                 if place.stat().st_mtime > self._began:
                     os.utime(place)
 

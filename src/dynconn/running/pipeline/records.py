@@ -13,7 +13,7 @@ from dynconn.running.plan import JobId, Plan
 
 @dataclass
 class Record:
-    """Results are named by their path within the job's variant, and stand for their digests."""
+    """``inputs`` and ``outputs`` give each result's digest, by its path within its variant."""
 
     facts: dict[str, Any] = field(default_factory=dict)
     """All that it read but results, such as ``setting seed``. ``Task.fact`` lists the kinds."""
@@ -26,7 +26,7 @@ class Record:
 
 
 class Task:
-    """A job as the plan now has it."""
+    """What a job reads and writes under the present plan, to compare with its record."""
 
     def __init__(self, plan: Plan, job: JobId, digests: FileDigests) -> None:
         self.plan, self.job, self.digests, self.scans = plan, job, digests, plan.scans_of(job)
