@@ -18,14 +18,13 @@ from dynconn.core.settings.variants import variants_of
 from dynconn.core.storage.results import Results
 from dynconn.core.trace import CURRENT_TRACE, Trace
 from dynconn.errors import InputError
-from dynconn.running.pipeline.batches import assign_batches
 from dynconn.running.pipeline.digests import FileDigests
 from dynconn.running.pipeline.execution import JobResults
 from dynconn.running.pipeline.folder import Folder
 from dynconn.running.pipeline.locations import ROOT
 from dynconn.running.pipeline.records import Task
 from dynconn.running.pipeline.safety import lock, plan_run
-from dynconn.running.plan import JobId, steps_of
+from dynconn.running.plan import JobId, assign_batches, steps_of
 from dynconn.running.terminal.progress import STARTS, stage_of
 
 

@@ -1,11 +1,12 @@
 """A run's jobs, and the results that each reads and writes. It imports no NumPy."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, reduce
 from operator import getitem
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from dynconn.cohort.inputs.scan import Scan
 from dynconn.core import steps as groups
@@ -14,12 +15,13 @@ from dynconn.core.settings.model import Settings
 from dynconn.core.settings.section import Section
 from dynconn.core.settings.variants import variants_of
 from dynconn.core.steps import Step
-from dynconn.core.storage.names import file_stem, files_of
+from dynconn.core.storage.names import HASH_BITS, file_stem, files_of, hash_of
 from dynconn.errors import InputError
 from dynconn.methods.stages import stages_of
-from dynconn.running.pipeline.batches import assign_batches
 
 VARIANT = "{variant}"
+#: So that the largest cohorts can use a few hundred cores.
+MOST_IN_BATCH = 250
 
 
 class JobId(NamedTuple):
@@ -35,6 +37,25 @@ def steps_of(analysis: Analysis, declared: Iterable[Analysis]) -> Iterator[Step]
     yield from stages_of(analysis) if isinstance(analysis, Method) else ()
     yield from analysis.steps
     yield from (step for other in declared for step in other.steps_for(analysis))
+
+
+def assign_batches(names: Iterable[str], per_job: int | Literal["auto"]) -> dict[str, list[str]]:
+    """Split scans by the leading bits of a hash of their names.
+
+    A scan keeps its batch when others are added, and the batches, read in turn, give the scans in
+    one order whatever their number. Sums over the cohort therefore never depend on the batching.
+    """
+    ordered = sorted((hash_of(name), name) for name in names)
+    if per_job == 1:
+        return {f"{code:016x}": [name] for code, name in ordered}
+    # The square root gives a small cohort enough jobs for the cores, and a large one not too many.
+    automatic = max(math.sqrt(len(ordered)) / 4, len(ordered) / MOST_IN_BATCH, 2)
+    wanted = automatic if per_job == "auto" else len(ordered) / per_job
+    bits = math.ceil(math.log2(max(wanted, 1)))
+    batches: dict[str, list[str]] = {}
+    for code, name in ordered:
+        batches.setdefault(f"{(code >> (HASH_BITS - bits)) + 1}of{2**bits}", []).append(name)
+    return batches
 
 
 @dataclass

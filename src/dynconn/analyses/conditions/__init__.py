@@ -6,11 +6,10 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import ROSTER, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
-    from dynconn.analyses.conditions.comparisons import compare_conditions
     from dynconn.analyses.conditions.events import read_schedules
     from dynconn.analyses.conditions.figures import condition_values, conditions
     from dynconn.analyses.conditions.report import methods_text, results_text, section
-    from dynconn.analyses.conditions.steps import evaluate_methods
+    from dynconn.analyses.conditions.steps import compare_conditions, evaluate_methods
 
 EVALUATION = tuple(f"conditions/{name}" for name in ("decoding", "boundaries", "summary", "values"))
 

@@ -1,4 +1,4 @@
-"""Decodes the conditions and finds their boundaries, in the scans and in their surrogates."""
+"""Decodes, locates and compares the conditions, in the scans and in their surrogates."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,8 +21,12 @@ from dynconn.methods.steps import fitted_model
 from dynconn.methods.surrogates import surrogates_of
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.detection import auroc
+from dynconn.statistics.comparisons import Comparisons
+from dynconn.statistics.factors import chosen_scans
 
 Row = dict[str, Any]
+#: With more conditions, each is compared only with the first by name.
+MAX_CONDITIONS_IN_PAIRS = 8
 
 
 def evaluate_methods(job: Job) -> None:
@@ -119,3 +123,32 @@ class MethodUnderTest:
                     row = {"method": self.method.name, "score": name, "series": series}
                     share = scored.sum() / frames
                     yield row | {"scan": scan, "auroc": found, "chance": 0.5, "scored_share": share}
+
+
+def compare_conditions(job: Job) -> None:
+    tables, refused = [], {}
+    values = job.results.table("conditions/values")
+    values = values[values["scan"].isin(chosen_scans(job.roster, job.settings).index)]
+    for (method, series), own in values.groupby(["method", "series"], sort=False):
+        features = own.pivot(index=["scan", "condition"], columns="feature", values="value")
+        scans, conditions = (features.index.get_level_values(level) for level in (0, 1))
+        if conditions.nunique() < 2:
+            refused[method] = [
+                "Its windows fit wholly into only one condition of the tested scans."
+            ]
+            continue
+        # The group tests get one row for each condition of a scan, as if it were a scan itself.
+        roster = job.roster.loc[scans].assign(trial_type=conditions).reset_index(drop=True)
+        features = features[own["feature"].unique()].reset_index(drop=True)
+        pairs = "all" if conditions.nunique() <= MAX_CONDITIONS_IN_PAIRS else "reference"
+        # The levels that the settings name are those of the whole cohort, and may be absent here.
+        own_design = {"variable": "trial_type", "pairs": pairs}
+        design = job.settings.statistics.model_copy(
+            update=own_design | {"reference": {}, "levels": {}, "subset": {}}
+        )
+        tests = Comparisons(roster, job.settings.model_copy(update={"statistics": design}), method)
+        tables.append(tests.test(features).assign(method=method, series=series))
+        if tests.refused:
+            refused[method] = sorted(set(tests.refused.values()))
+    table = as_described("conditions/tests", tables)
+    job.results.write_table("conditions/tests", table, refused=refused)
