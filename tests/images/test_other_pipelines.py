@@ -24,7 +24,7 @@ def test_a_clean_image_still_loses_its_unsteady_frames_and_has_its_motion_judged
 def test_an_image_that_says_it_is_smoothed_is_not_smoothed_again(studio):
     bold = studio.bold() + 100 * studio.blobs @ studio.rng.normal(size=(4, 60))
     images = {"template": studio.save("template.nii", studio.blobs)}
-    raw = {"is_raw": True, "confounds": studio.confounds(studio.motion()), "space": "MNI"}
+    raw = {"is_raw": True, "confounds": studio.confounds(studio.motion())}
     spm = nib.Nifti1Image(bold, studio.affine)
     spm.header["descrip"] = b"Warped - conv(6,6,6)"
     spm.to_filename(studio.folder / "swr.nii")
