@@ -199,7 +199,7 @@ def result_columns(
             "se": adjusted.error,
             "df": adjusted.degrees_of_freedom,
             "f": adjusted.f,
-            "df_tested": adjusted.tested_count,
+            "df_tested": fit.design.tested.shape[1],
             "n_scans": scans[modelled.members].sum(axis=0)[fit.columns],
             "n_paired": modelled.paired_count if modelled.is_within else np.nan,
         }

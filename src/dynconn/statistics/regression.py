@@ -24,7 +24,6 @@ class Estimates:
     p: Floats
     degrees_of_freedom: Floats
     residual_sd: Floats
-    tested_count: int
     smaller_t: Floats
     """The effect over the larger of the classical and the robust error. Max-T permutes this."""
 
@@ -99,7 +98,6 @@ def regress(
         p=p.max(axis=0),
         degrees_of_freedom=np.where(is_last, last.df, first.df).astype(float),
         residual_sd=np.sqrt(variance),
-        tested_count=count,
         smaller_t=effect * scale / np.sqrt(np.maximum(first.variance, last.variance)),
     )
 

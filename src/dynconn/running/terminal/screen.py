@@ -14,14 +14,9 @@ def new_console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def printable(text: str) -> str:
-    """Without control characters, by which a name in a sheet could steer the terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
-
-
 def say(console: Console, text: str, style: str = "") -> None:
     """A line that is never broken, so that a path in it can be copied or searched for."""
-    console.print(Text(_encodable(console, text), style), soft_wrap=True)
+    console.print(Text(_printable(console, text), style), soft_wrap=True)
 
 
 def say_rows(console: Console, rows: Iterable[Row]) -> None:
@@ -35,7 +30,7 @@ def say_rows(console: Console, rows: Iterable[Row]) -> None:
         for place, line in enumerate(lines):
             shown, text = "" if place else heading, " ".join(line.split())
             if console.is_terminal:
-                table.add_row(shown, Text(_encodable(console, text)))
+                table.add_row(shown, Text(_printable(console, text)))
             else:
                 say(console, f"{shown:{width}}{text}")
     if console.is_terminal:
@@ -49,5 +44,7 @@ def at_most(lines: Sequence[str], count: int, where: str) -> list[str]:
     return [*lines[: count - 1], f"and {len(lines) - count + 1:,} more, in {where}"]
 
 
-def _encodable(console: Console, text: str) -> str:
-    return printable(text).encode(console.encoding, "replace").decode(console.encoding)
+def _printable(console: Console, text: str) -> str:
+    """Without control characters, by which a name in a sheet could steer the terminal."""
+    text = "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+    return text.encode(console.encoding, "replace").decode(console.encoding)
