@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dynconn.core.contract import Method
 from dynconn.core.deferred import deferred_imports
 from dynconn.core.plugins import DESCRIPTION
-from dynconn.core.registry import is_plugin
 from dynconn.core.steps import SCANS, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
@@ -39,6 +38,6 @@ def stages_of(method: Method) -> Iterator[Step]:
         about="Publish the method's tables.",
         run=measure,
         reads=(SELECTION, *model, courses_of(name)),
-        writes=(*method.tables, *[f"{name}/{DESCRIPTION}"] * is_plugin(method)),
+        writes=(*method.tables, *[f"{name}/{DESCRIPTION}"] * method.is_plugin),
         memory=lambda size: 1000 + 4 * size.input_mb,
     )

@@ -6,7 +6,6 @@ from dynconn.core.contract import Courses, Method, Model
 from dynconn.core.earlier import earlier_results
 from dynconn.core.job import Job
 from dynconn.core.plugins import DESCRIPTION, describe_plugin
-from dynconn.core.registry import is_plugin
 from dynconn.core.storage.results import Results
 
 
@@ -52,5 +51,5 @@ def measure(job: Job) -> None:
         scans = courses_of(results, method.name)
         rows = [{"scan": name, **method.summarise(own, model, settings)} for name, own in scans]
         results.write_table(method.summary_family.table, pd.DataFrame(rows).sort_values("scan"))
-    if is_plugin(method):
+    if method.is_plugin:
         results.write_metadata(f"{method.name}/{DESCRIPTION}", describe_plugin(method))

@@ -33,9 +33,8 @@ ANALYSIS = Method(
     also_builds=("changes/seams",),
     steps=(
         Step(
-            name="find_seams",
-            about="Look for change points that scans share because their files join several runs.",
             run=find_seams,
+            about="Look for change points that scans share because their files join several runs.",
             reads=(ROSTER, "changes/points", "changes/metrics"),
             writes=("changes/seams",),
         ),

@@ -92,9 +92,8 @@ ANALYSIS = Analysis(
             ),
         ),
         Step(
-            name="score_events",
-            about="Score how well each measure finds the events.",
             run=score_events,
+            about="Score how well each measure finds the events.",
             reads=(
                 courses_of("thermodynamics"),
                 "work/thermodynamics/surrogates/{batch}.zip",
@@ -103,9 +102,8 @@ ANALYSIS = Analysis(
             writes=(SCORED,),
         ),
         Step(
-            name="gather_events",
-            about="Publish the scans' events and scores, and sum them up.",
             run=gather_events,
+            about="Publish the scans' events and scores, and sum them up.",
             reads=(ROSTER, SCORED),
             writes=TABLES,
             memory=lambda size: 600 + 6 * size.input_mb,
