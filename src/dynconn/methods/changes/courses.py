@@ -15,13 +15,9 @@ from dynconn.numerics.seeding import random_stream
 
 
 def transform(scan: ScanSeries, model: Model, settings: Settings) -> Courses:
+    own, rng = settings.of(ChangesSettings), random_stream(settings.seed, "changes", scan.name)
     found = find_changes(
-        scan.values,
-        scan.tr,
-        settings.of(ChangesSettings).window_seconds,
-        draws=settings.of(ChangesSettings).draws,
-        level=settings.of(ChangesSettings).level,
-        seed=random_stream(settings.seed, "changes", scan.name),
+        scan.values, scan.tr, own.window_seconds, draws=own.draws, level=own.level, seed=rng
     )
     scored = np.flatnonzero(np.isfinite(found.score))
     return {

@@ -60,14 +60,8 @@ def find_changes(
             f"got {tr}, {window_seconds}, and {draws} draws at level {level}."
         )
     step = math.ceil(FINEST_SECONDS / tr)
-    coarse = _search(
-        _averaged(values, step),
-        step * tr,
-        window_seconds,
-        draws,
-        level,
-        np.random.default_rng(seed),
-    )
+    rng = np.random.default_rng(seed)
+    coarse = _search(_averaged(values, step), step * tr, window_seconds, draws, level, rng)
     score = np.repeat(coarse.score, step)[: len(values)]
     return replace(coarse, score=score, points=step * coarse.points)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 with deferred_imports():
-    from dynconn.methods.states.comparisons import compare, compare_similarity
+    from dynconn.methods.states.comparisons import compare_similarity, compare_states
     from dynconn.methods.states.courses import edge_maps, over_time, summarise, transform
     from dynconn.methods.states.exports import store_scan_states, store_windows
     from dynconn.methods.states.figures import (
@@ -159,9 +159,8 @@ ANALYSIS = Method(
     steps=(
         *pass_steps(_fit_mb),
         Step(
-            name="compare_states",
             about="Test the summaries at other thresholds, and the distances bin by bin.",
-            run=compare,
+            run=compare_states,
             reads=(ROSTER, "states/metrics", "states/distances", courses_of("states")),
             writes=("states/sweep", "statistics/sweep", "statistics/distances"),
         ),

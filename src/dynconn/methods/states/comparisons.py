@@ -12,7 +12,7 @@ from dynconn.statistics.checks import sweep_tests
 from dynconn.statistics.comparisons import Comparisons
 
 
-def compare(job: Job) -> None:
+def compare_states(job: Job) -> None:
     """Test the summaries at other thresholds, and the distances bin by bin."""
     results, rows = job.results, []
     used = results.metadata("states/metrics")["thresholds"]

@@ -6,7 +6,7 @@ from dynconn.core.steps import ROSTER, Step
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.comparisons import compare
+    from dynconn.methods.thermodynamics.comparisons import compare_thermodynamics
     from dynconn.methods.thermodynamics.courses import (
         change_scores,
         over_time,
@@ -83,9 +83,8 @@ ANALYSIS = Method(
     },
     steps=(
         Step(
-            name="compare_thermodynamics",
             about="Compare the groups' distributions, and rank the regions.",
-            run=compare,
+            run=compare_thermodynamics,
             reads=(ROSTER, "thermodynamics/summary", "thermodynamics/node_energy"),
             writes=("statistics/distributions", "statistics/top_regions"),
         ),

@@ -17,7 +17,7 @@ PSEUDO_COUNT = 0.5
 TOP_REGIONS = 10
 
 
-def compare(job: Job) -> None:
+def compare_thermodynamics(job: Job) -> None:
     comparisons = Comparisons(job.roster, job.settings, ANALYSIS.name)
     summaries, node_energy = (family_values(job.results, f) for f in ANALYSIS.families.values())
     job.results.write_table(

@@ -8,7 +8,7 @@ import numpy as np
 from dynconn.numerics.arrays import Floats
 from dynconn.numerics.compiled import kernel
 
-LANES = 32
+SHIFTS_AT_ONCE = 32
 
 
 @kernel
@@ -31,9 +31,9 @@ def count_below(matrix: Floats, size: int, shifts: Floats) -> Floats:
 @kernel
 def ritz_values(matrix: Floats, size: int, first: int, count: int, precision: float) -> Floats:
     """``count`` eigenvalues from the ``first`` lowest on, by bisecting all of them side by side."""
-    cuts = max(LANES // count, 1)
+    cuts = max(SHIFTS_AT_ONCE // count, 1)
     lower, width = np.full(count, -1.001), 2.002
-    shifts = np.zeros(-(-count * cuts // LANES) * LANES)
+    shifts = np.zeros(-(-count * cuts // SHIFTS_AT_ONCE) * SHIFTS_AT_ONCE)
     while width > precision:
         width /= cuts + 1
         for lane in range(count * cuts):

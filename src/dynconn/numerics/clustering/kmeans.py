@@ -65,15 +65,11 @@ def _refiner(rows: Floats, distance: Distance) -> Callable[[Floats], Clusters]:
 def _at_scale_of(rows: Floats, clusters: Clusters) -> Clusters:
     """Correlation ignores a centroid's level and size, so it is given those of its mean row."""
     directions = clusters.centroids
-    means = _cluster_means(rows, clusters.labels, len(directions))
+    members = np.asarray(clusters.labels == np.arange(len(directions))[:, None], rows.dtype)
+    means = members / np.maximum(members.sum(axis=1, keepdims=True), 1) @ rows
     sizes = np.vecdot(means, directions)
     scaled = np.where(sizes > 0, sizes, 1)[:, None] * directions
     return replace(clusters, centroids=scaled + means.mean(axis=1, keepdims=True))
-
-
-def _cluster_means(rows: Floats, labels: Ints, count: int) -> Floats:
-    members = np.asarray(labels == np.arange(count)[:, None], rows.dtype)
-    return members / np.maximum(members.sum(axis=1, keepdims=True), 1) @ rows
 
 
 def _medians(rows: Floats, centroids: Floats) -> Clusters:

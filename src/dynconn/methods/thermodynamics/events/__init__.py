@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.events.baselines import compute_baselines
+    from dynconn.methods.thermodynamics.events.baselines import compute_event_baselines
     from dynconn.methods.thermodynamics.events.figures import event_scores
     from dynconn.methods.thermodynamics.events.report import methods_text, results_text, section
     from dynconn.methods.thermodynamics.events.scans import score_events
@@ -81,9 +81,8 @@ ANALYSIS = Analysis(
     families={"events": Family("Event detection", "events/scores", MEASURES, _one_row_a_scan)},
     steps=(
         Step(
-            name="compute_event_baselines",
             about="Find each scan's k-means changes, and its scores on shuffled edges.",
-            run=compute_baselines,
+            run=compute_event_baselines,
             reads=SCANS,
             writes=(BASELINES,),
             memory=_baselines_mb,

@@ -16,7 +16,7 @@ from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 
-def compute_baselines(job: Job) -> None:
+def compute_event_baselines(job: Job) -> None:
     graphs, events = job.settings.of(ThermodynamicsSettings), job.settings.of(EventsSettings)
     seed, draws = job.settings.seed, range(events.surrogate_draws)
 

@@ -8,7 +8,7 @@ from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySetti
 with deferred_imports():
     from dynconn.methods.thermodynamics.sensitivity.figures import sensitivity
     from dynconn.methods.thermodynamics.sensitivity.report import methods_text, section
-    from dynconn.methods.thermodynamics.sensitivity.sweep import gather, sweep_batch
+    from dynconn.methods.thermodynamics.sensitivity.sweep import gather_sensitivity, sweep_settings
 
 TABLES = tuple(
     f"sensitivity/{name}" for name in ("scores", "summary", "alignment", "alignment_summary")
@@ -24,17 +24,15 @@ ANALYSIS = Analysis(
     tables=TABLES,
     steps=(
         Step(
-            name="sweep_settings",
             about="Score each scan's events under other windows, thresholds and α.",
-            run=sweep_batch,
+            run=sweep_settings,
             reads=SCANS,
             writes=("work/sensitivity/{batch}.zip",),
             minutes=lambda size: 10 + size.input_mb,
         ),
         Step(
-            name="gather_sensitivity",
             about="Publish those scores.",
-            run=gather,
+            run=gather_sensitivity,
             reads=(ROSTER, "work/sensitivity/{batch}.zip"),
             writes=TABLES,
             memory=lambda size: 600 + 6 * size.input_mb,

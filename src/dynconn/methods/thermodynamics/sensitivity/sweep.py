@@ -94,11 +94,11 @@ def sweep_scan(scan: ScanSeries, settings: Settings) -> Fields:
     return {"scores": as_columns(scores), "alignment": as_columns(alignments)}
 
 
-def sweep_batch(job: Job) -> None:
+def sweep_settings(job: Job) -> None:
     job.analyse_scans("sensitivity", lambda scan: sweep_scan(scan, job.settings))
 
 
-def gather(job: Job) -> None:
+def gather_sensitivity(job: Job) -> None:
     results, scans = job.results, job.results.by_scan("sensitivity")
     scores, alignment = (
         stack_scans({name: scan[part] for name, scan in scans.items()})

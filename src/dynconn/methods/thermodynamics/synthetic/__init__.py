@@ -7,10 +7,10 @@ from dynconn.methods.thermodynamics.synthetic.grid import grid_batches
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.synthetic.benchmark import sweep_cells
+    from dynconn.methods.thermodynamics.synthetic.benchmark import sweep_synthetic
     from dynconn.methods.thermodynamics.synthetic.figures import synthetic
     from dynconn.methods.thermodynamics.synthetic.report import section
-    from dynconn.methods.thermodynamics.synthetic.tables import gather
+    from dynconn.methods.thermodynamics.synthetic.tables import gather_synthetic
 
 TABLES = ("synthetic/auroc", "synthetic/variants", "synthetic/series")
 
@@ -24,17 +24,15 @@ ANALYSIS = Analysis(
     tables=TABLES,
     steps=(
         Step(
-            name="sweep_synthetic",
             about="Score synthetic graphs whose changes are known.",
-            run=sweep_cells,
+            run=sweep_synthetic,
             writes=("work/synthetic/{batch}.zip",),
             batches=lambda run: grid_batches(run.settings.of(SyntheticSettings)),
             minutes=lambda size: 60,
         ),
         Step(
-            name="gather_synthetic",
             about="Publish those scores.",
-            run=gather,
+            run=gather_synthetic,
             reads=("work/synthetic/{batch}.zip",),
             writes=TABLES,
         ),

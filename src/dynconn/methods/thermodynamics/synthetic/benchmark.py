@@ -84,7 +84,7 @@ def score_series(graphs: Floats, settings: SyntheticSettings) -> Iterator[dict[s
         yield {"score": name, "auroc": lagged, "auroc_exact": exact}
 
 
-def sweep_cells(job: Job) -> None:
+def sweep_synthetic(job: Job) -> None:
     settings = job.settings.of(SyntheticSettings)
 
     def scored() -> Iterator[tuple[str, Fields]]:

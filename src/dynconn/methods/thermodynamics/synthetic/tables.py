@@ -9,7 +9,7 @@ from dynconn.core.storage.tables import stack_scans
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 
-def gather(job: Job) -> None:
+def gather_synthetic(job: Job) -> None:
     series = stack_scans(job.results.by_scan("synthetic")).drop(columns="scan")
     cells = series.groupby(["regime", "wiring", "score"], sort=False)
     variants = cells[["auroc", "auroc_exact"]].apply(_summary).reset_index().astype({"n": int})
