@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dynconn.numerics.connectivity.scaling import standardise
 from dynconn.plugin import Floats, present_frames
 
 
@@ -29,18 +30,9 @@ def measure_timing(series: Floats, tr: float) -> Timing:
     present = present_frames(series)
     pairs = np.flatnonzero(present[:-1] & present[1:])
     earlier, later = series[pairs], series[pairs + 1]
-    differences, difference_sd = _z_scores(later - earlier)
-    means, mean_sd = _z_scores((later + earlier) / 2)
+    differences, means = later - earlier, (later + earlier) / 2
+    difference_sd, mean_sd = standardise(differences), standardise(means)
     products = differences.T @ means / len(pairs)
     # The angle through which a sinusoid with these two SDs turns in one frame.
     angle = 2 * np.arctan2(difference_sd, 2 * mean_sd)
     return Timing((products - products.T) / 2, tr / np.where(angle > 0, angle, np.nan))
-
-
-def _z_scores(values: Floats) -> tuple[Floats, Floats]:
-    """The columns at mean 0 and SD 1, or at 0 if they are constant, and the SDs that they had."""
-    # Taking the first row off makes a constant column exactly zero.
-    values = values - values[0]
-    values -= values.mean(axis=0)
-    spread = np.sqrt(np.einsum("tr,tr->r", values, values) / len(values))
-    return values / np.where(spread > 0, spread, 1), spread

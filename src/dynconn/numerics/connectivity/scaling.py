@@ -16,9 +16,15 @@ def fisher_z(correlations: Floats, out: Floats | None = None) -> Floats:
 def z_scores(series: Floats) -> Floats:
     """The present frames, with each region at mean 0 and SD 1, or at 0 if it is constant."""
     frames = series[present_frames(series)]
-    # Taking the first frame off makes a constant region exactly zero.
-    frames -= frames[:1].copy()
-    frames -= frames.mean(axis=0)
-    spread = np.sqrt(np.einsum("tr,tr->r", frames, frames) / len(frames))
-    frames /= np.where(spread > 0, spread, 1)
+    standardise(frames)
     return frames
+
+
+def standardise(values: Floats) -> Floats:
+    """Bring the columns to mean 0 and SD 1 in place. Returns the SDs that they had."""
+    # Taking the first row off makes a constant column exactly zero.
+    values -= values[:1].copy()
+    values -= values.mean(axis=0)
+    spread = np.sqrt(np.einsum("tr,tr->r", values, values) / len(values))
+    values /= np.where(spread > 0, spread, 1)
+    return spread
