@@ -1,6 +1,5 @@
 """The user's atlas or template, read from its file and laid over a scan."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,12 +10,11 @@ from dynconn.cohort.images.geometry import Geometry, resample
 from dynconn.cohort.images.grayordinates import Grayordinates
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.scan import ImageScan
-from dynconn.cohort.inputs.labels import read_labels
+from dynconn.cohort.inputs.labels import Label, read_labels, with_unique_names
+from dynconn.cohort.inputs.series.grid import MAX_REGIONS
 from dynconn.cohort.naming import labels_by_value
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Bools, Floats, Ints
-
-MAX_REGIONS = 5000
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,7 @@ class Atlas:
 class NetworkTemplate:
     image: Image
     names: list[str]
+    domains: list[str | None]
 
     def check_fits(self, scans: Geometry, min_overlap: float) -> None:
         support = np.zeros(self.image.size, dtype=bool)
@@ -76,7 +75,7 @@ class NetworkTemplate:
 def read_atlas(path: str, labels: str | None) -> Atlas:
     """A NIfTI label image, or the first map of a dlabel."""
     image = Image(path)
-    built_in = None
+    built_in = {}
     if image.is_cifti:
         table = image.axis(0, LabelAxis, "dlabel").label[0]
         built_in = {int(value): name for value, (name, _colour) in table.items()}
@@ -91,7 +90,8 @@ def read_atlas(path: str, labels: str | None) -> Atlas:
             "If it was resampled, do that again with nearest-neighbour interpolation."
         )
     numbers = np.searchsorted(values, whole, side="right").astype(np.int16)
-    return Atlas(image, _region_names([int(v) for v in values], path, labels, built_in), numbers)
+    regions = _labels_of([int(value) for value in values], path, labels, built_in)
+    return Atlas(image, [region.name for region in regions], numbers)
 
 
 def read_template(path: str, labels: str | None) -> NetworkTemplate:
@@ -102,9 +102,8 @@ def read_template(path: str, labels: str | None) -> NetworkTemplate:
             f"{path} is no template: it must be a 4-D NIfTI or a dscalar, with a map for each "
             "network. A label image belongs in `images.atlas`."
         )
-    return NetworkTemplate(
-        image, _region_names(list(range(1, image.frame_count + 1)), path, labels)
-    )
+    networks = _labels_of(list(range(1, image.frame_count + 1)), path, labels, {})
+    return NetworkTemplate(image, [n.name for n in networks], [n.domain for n in networks])
 
 
 def _in_view(
@@ -132,15 +131,10 @@ def _in_view(
     return seen
 
 
-def _region_names(
-    values: list[int], image: str, labels: str | None, built_in: dict[int, str] | None = None
-) -> list[str]:
-    """A distinct name for each label value: the table's, else the image's own, else the value."""
+def _labels_of(
+    values: list[int], image: str, labels: str | None, built_in: dict[int, str]
+) -> list[Label]:
+    """Each value's label, named by the table, else by the image itself, else by the value."""
     listed = labels_by_value(values, read_labels(labels), labels, image) if labels else {}
-    known = (built_in or {}) | {value: label.name for value, label in listed.items()}
-    names = [known.get(value) or str(value) for value in values]
-    uses = Counter(names)
-    return [
-        name if uses[name] == 1 else f"{name} {value}"
-        for name, value in zip(names, values, strict=True)
-    ]
+    own = (Label(value, built_in.get(value) or str(value)) for value in values)
+    return with_unique_names([listed.get(label.index, label) for label in own])

@@ -7,8 +7,6 @@ from dynconn.cohort.images import mni
 from dynconn.cohort.images.atlases import read_template
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.networks import Networks
-from dynconn.cohort.inputs.labels import read_labels
-from dynconn.cohort.naming import labels_by_value
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
 
@@ -51,22 +49,13 @@ def best_matches(networks: Networks, reference: str, labels: str | None) -> pd.D
         raise InputError(f"{reference} is empty where the scans lie. Give one in their space.")
     correlations = standard_maps(networks) @ theirs.T / theirs.shape[1]
     best, r = correlations.argmax(axis=1), correlations.max(axis=1)
-    domains = domains_by_place(labels, len(theirs))
     return pd.DataFrame(
         {
             "match": [template.names[at] for at in best],
             "match_r": r.astype(float),
-            "match_domain": [domains[at] for at in best],
+            "match_domain": [template.domains[at] for at in best],
         }
     )
-
-
-def domains_by_place(labels: str | None, count: int) -> list[str | None]:
-    """The domain of each of a template's networks, as its table of labels gives it."""
-    if not labels:
-        return [None] * count
-    listed = labels_by_value(list(range(1, count + 1)), read_labels(labels), labels, "the template")
-    return [listed[n].domain if n in listed else None for n in range(1, count + 1)]
 
 
 def _standardised(maps: Floats) -> Floats:

@@ -113,7 +113,7 @@ def describe_networks(job: Job) -> None:
         labels["domain"] = labels["match_domain"].where(labels["match_r"] >= description.DOMAIN_R)
     else:
         labels["name"] = networks.names
-        labels["domain"] = description.domains_by_place(images.labels, len(numbers))
+        labels["domain"] = read_template(str(images.template), images.labels).domains
     results.write_table(
         "networks/labels",
         as_described("networks/labels", [labels]),

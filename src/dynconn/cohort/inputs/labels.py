@@ -62,7 +62,7 @@ def read_labels(path: str | Path) -> list[Label]:
     labels.sort(key=lambda label: label.index)
     domains = in_usual_spelling([label.domain for label in labels])
     labels = [replace(label, domain=own) for label, own in zip(labels, domains, strict=True)]
-    return _with_unique_names(labels)
+    return with_unique_names(labels)
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -174,7 +174,7 @@ def _position(cells: list[str]) -> tuple[float, float, float] | None:
     return (numbers[0], numbers[1], numbers[2]) if len(numbers) == 3 else None
 
 
-def _with_unique_names(labels: list[Label]) -> list[Label]:
+def with_unique_names(labels: list[Label]) -> list[Label]:
     """A name that several regions share gets each one's index after it."""
     while True:
         counts = Counter(label.name for label in labels)
