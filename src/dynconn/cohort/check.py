@@ -72,18 +72,16 @@ class CohortCheck:
         regions, self.left_out = choose_regions(columns, labels, self.settings)
         places = self._line_up(columns)
         # A scan that is too short anyway must not cost the others a region.
-        self._long_enough({name: self.surveys[name].present() for name in places})
+        self._exclude_short({name: self.surveys[name].present() for name in places})
         kept = self._drop_dead(places, columns, regions)
-        own = {
-            name: survey.present(
-                {places[name][i] for i in kept}
-                if survey.patchy and name not in self.excluded
-                else ()
-            )
-            for name, survey in self.surveys.items()
-        }
-        present, cut = self._cut_if_length_confounds(self._long_enough(own))
-        borrowed = self._borrow_gaps(present)
+        own = {}
+        for name, survey in self.surveys.items():
+            is_patchy = survey.patchy and name not in self.excluded
+            own[name] = survey.present({places[name][i] for i in kept} if is_patchy else ())
+        present, cut = self._cut_if_length_confounds(self._exclude_short(own))
+        borrowed = borrowed_gaps(
+            self._levels(), present, self.coverage, self._is_long_enough, self.settings.seed
+        )
         for name, frames in borrowed.items():
             present[name] = without_frames(present[name], frames)
         windows = {
@@ -155,7 +153,10 @@ class CohortCheck:
     def _too_short(self, name: str, present: Bools) -> str | None:
         return too_short(self._windows(name, present, self.methods), self.windowings)
 
-    def _long_enough(self, present: Mapping[str, Bools], when: str = "") -> dict[str, Bools]:
+    def _is_long_enough(self, name: str, present: Bools) -> bool:
+        return not self._too_short(name, present)
+
+    def _exclude_short(self, present: Mapping[str, Bools], when: str = "") -> dict[str, Bools]:
         """Excludes the scans that are too short, and returns the present frames of the others."""
         for name in self._included():
             if reason := self._too_short(name, present[name]):
@@ -183,16 +184,7 @@ class CohortCheck:
             return present, None
         frames, share = cut
         shortened = {name: mask[:frames] for name, mask in present.items()}
-        return self._long_enough(shortened, "once cut, "), {"frames": frames, "share": share}
-
-    def _borrow_gaps(self, present: dict[str, Bools]) -> dict[str, list[int]]:
-        return borrowed_gaps(
-            self._levels(),
-            present,
-            self.coverage,
-            lambda name, mask: not self._too_short(name, mask),
-            self.settings.seed,
-        )
+        return self._exclude_short(shortened, "once cut, "), {"frames": frames, "share": share}
 
     def _drop_dead(
         self, places: dict[str, list[int]], columns: list[str], regions: list[Label]
@@ -209,16 +201,16 @@ class CohortCheck:
         if fixed:
             kept, gone = fixed, np.flatnonzero(dead.any(axis=1)).tolist()
         else:
-            scan_counts, region_counts = drop_dead(dead)
+            gone, dead_regions = drop_dead(dead)
             self.dropped_regions = {
                 wanted[at]: f"constant or all missing in {dead[:, at].sum()} of {len(names)} scans"
-                for at in region_counts
+                for at in dead_regions
             }
             reasons = [
                 f"region {regions[i].name}: {why}" for i, why in self.dropped_regions.items()
             ]
             self._stop_if_too_many("regions", reasons, len(wanted), fewest=3)
-            kept, gone = [i for i in wanted if i not in self.dropped_regions], list(scan_counts)
+            kept = [index for index in wanted if index not in self.dropped_regions]
             if self.earlier:
                 self.earlier.require_width(len(kept))
         for row in gone:

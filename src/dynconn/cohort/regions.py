@@ -137,25 +137,23 @@ def _named(
     return places
 
 
-def drop_dead(dead: Bools) -> tuple[dict[int, int], dict[int, int]]:
+def drop_dead(dead: Bools) -> tuple[list[int], list[int]]:
     """Drop the scan or region with the highest share of dead cells until none is left.
 
-    ``dead`` is scans × regions. Returns the dropped scans and the dropped regions, each with its
-    count of dead cells when it went. On a tie the scan goes.
+    ``dead`` is scans × regions. Returns the dropped scans and regions. On a tie the scan goes.
     """
     dead = dead.copy()
     by_scan, by_region = dead.sum(axis=1), dead.sum(axis=0)
-    scans: dict[int, int] = {}
-    regions: dict[int, int] = {}
+    scans, regions = list[int](), list[int]()
     while by_scan.any():
         scan, region = int(np.argmax(by_scan)), int(np.argmax(by_region))
         scans_left, regions_left = dead.shape[0] - len(scans), dead.shape[1] - len(regions)
         if by_scan[scan] * scans_left >= by_region[region] * regions_left:
-            scans[scan] = int(by_scan[scan])
+            scans.append(scan)
             by_region -= dead[scan]
             by_scan[scan], dead[scan] = 0, False
         else:
-            regions[region] = int(by_region[region])
+            regions.append(region)
             by_scan -= dead[:, region]
             by_region[region], dead[:, region] = 0, False
     return scans, regions

@@ -74,7 +74,9 @@ def check_identifiers(records: list[Record]) -> Iterator[str]:
     first: dict[str, Record] = {}
     for record in records:
         name = record.name
-        if _has_control_character(name + record.subject) or not name.strip("."):
+        # NFKC turns other kinds of space into plain ones, which count as printable.
+        is_printable = unicodedata.normalize("NFKC", name + record.subject).isprintable()
+        if not is_printable or not name.strip("."):
             yield (
                 f"{record.where}: the scan {name!r} or its subject is only dots, or has a control "
                 "character such as a line break. Use another identifier."
@@ -92,11 +94,6 @@ def check_identifiers(records: list[Record]) -> Iterator[str]:
                 f"{earlier.where}. Give each its own name, in a sheet's column `scan`; "
                 "upper and lower case count as the same."
             )
-
-
-def _has_control_character(text: str) -> bool:
-    unprintable = () if text.isprintable() else (c for c in text if not c.isprintable())
-    return any(unicodedata.category(character) != "Zs" for character in unprintable)
 
 
 def check_one_group_each(records: list[Record], groups: list[str | None]) -> Iterator[str]:

@@ -23,7 +23,7 @@ INDICES = ("run", "echo", "chunk")
 
 def parse_entities(name: str) -> dict[str, str]:
     """``sub-01_seg-AAL_timeseries.tsv`` gives sub 01 and atlas AAL."""
-    return {SYNONYMS.get(key, key): value for key, value in _pairs(name)}
+    return {SYNONYMS.get(key, key): value for key, value in ENTITY.findall(name)}
 
 
 def acquisition_name(entities: dict[str, str]) -> str:
@@ -33,7 +33,7 @@ def acquisition_name(entities: dict[str, str]) -> str:
 
 def run_prefix(name: str) -> str:
     """The start of the names of a run's own files, such as its confounds."""
-    return "_".join(f"{key}-{value}" for key, value in _pairs(name) if key not in DERIVED)
+    return "_".join(f"{key}-{value}" for key, value in ENTITY.findall(name) if key not in DERIVED)
 
 
 @lru_cache(maxsize=256)
@@ -49,8 +49,3 @@ def compared_entities(name: str) -> dict[str, str]:
 def run_of(name: str) -> dict[str, str]:
     """The entities that all files of one run share, in whatever order their names have them."""
     return {key: value for key, value in compared_entities(name).items() if key not in DERIVED}
-
-
-@lru_cache(maxsize=256)
-def _pairs(name: str) -> list[tuple[str, str]]:
-    return ENTITY.findall(name)

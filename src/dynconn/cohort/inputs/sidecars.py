@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from dynconn.cohort.inputs.entities import compared_entities, parse_entities, run_of
+from dynconn.cohort.inputs.entities import compared_entities, run_of
 from dynconn.cohort.inputs.files import UnreadableNow, read_text
 from dynconn.cohort.inputs.values import to_number
 from dynconn.errors import InputError
@@ -85,7 +85,7 @@ class Sidecars:
         """The run's file with one of these endings, even if it is a link that was not fetched."""
         folder, name = os.path.split(path)
         for other in (other for ending in endings for other in self.of_subject(path, ending)):
-            echo, own_echo = (parse_entities(each).get("echo") for each in (other, name))
+            echo, own_echo = (compared_entities(each).get("echo") for each in (other, name))
             if echo in (None, own_echo) and run_of(other) == run_of(name):
                 return f"{folder or '.'}/{other}"
         return None

@@ -2,7 +2,7 @@
 
 import re
 
-from dynconn.cohort.inputs.entities import acquisition_name, parse_entities
+from dynconn.cohort.inputs.entities import acquisition_name, compared_entities, parse_entities
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.sidecars import Sidecar, Sidecars, number_in
 
@@ -15,7 +15,7 @@ HALFPIPE_SPIKES = ("motion_outlier", "non_steady_state_outlier")
 
 def complete_giga_connectome(source: Source, sidecar: Sidecar) -> None:
     """It gives the TR as a frequency, and scrubs frames without recording which."""
-    desc = parse_entities(source.path.rpartition("/")[2]).get("desc", "").lower()
+    desc = compared_entities(source.path.rpartition("/")[2]).get("desc", "").lower()
     if GIGA_NOT_STEADY not in sidecar and not GIGA_STRATEGY.search(desc):
         return
     # Only here is SamplingFrequency in Hz: HALFpipe's is the TR, and XCP-D's a word.
@@ -67,9 +67,9 @@ def joins_its_neighbours(path: str, sidecars: Sidecars) -> bool:
     """Whether XCP-D's single runs lie beside this file, whose name lacks their run or dir."""
     name = path.rpartition("/")[2]
     alike = sidecars.of_subject(path, name.rpartition("_")[2])
+    own = compared_entities(name)
     has_parts = any(
-        parse_entities(name).items() < other.items()
-        and other.keys() - parse_entities(name).keys() <= {"run", "dir"}
-        for other in (parse_entities(other) for other in alike if len(other) > len(name))
+        own.items() < other.items() and other.keys() - own.keys() <= {"run", "dir"}
+        for other in (compared_entities(other) for other in alike if len(other) > len(name))
     )
     return has_parts and sidecars.beside(path, "motion.tsv", "outliers.tsv") is not None
