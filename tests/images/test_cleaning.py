@@ -146,6 +146,7 @@ def test_unfit_confounds_exclude_the_scan(studio):
     (studio.folder / "cut.tsv").write_text("a\tb\n1\t2\n3\t4\n5")
     holed = np.where(np.eye(60, 6, k=-30), np.nan, motion)
     for confounds, cleaning, reason in (
+        (studio.confounds(motion, "text.tsv", rot_x=["rad", *motion[1:, 3]]), {}, "x in frame 0"),
         (None, {}, "lacks the confounds"),
         (studio.confounds(motion[10:], "short.tsv"), {}, "has 50"),
         (studio.confounds(holed, "holed.tsv"), {}, "trans_x in frame 30"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from dynconn.cohort.images.errors import UnusableScan, blaming_the_scan
 from dynconn.cohort.inputs.cells import read_cells
-from dynconn.cohort.inputs.values import to_number
+from dynconn.cohort.inputs.values import is_missing, to_number
 from dynconn.errors import listing
 from dynconn.numerics.arrays import Floats
 
@@ -74,7 +74,7 @@ class Confounds:
         places = [self.header.index(name) for name in names]
         values = np.array([[to_number(row[at]) for at in places] for row in self.rows], float)
         # A derivative has no value in the first frame.
-        values[0] = np.where(np.isnan(values[0]), values[1], values[0])
+        values[0] = np.where([is_missing(self.rows[0][at]) for at in places], values[1], values[0])
         if np.isnan(values).any():
             frame, column = np.argwhere(np.isnan(values))[0]
             raise UnusableScan(
