@@ -79,6 +79,7 @@ OTHER_FORMS = {
         lambda t: plain(beside(renamed(t, NUMBERS), "time", TIMES)),
         NUMBERS,
     ),
+    "numeric header and margin": (lambda t: plain(beside(renamed(t, NUMBERS), "", None)), NUMBERS),
     "unsorted numeric header": (lambda t: plain(renamed(t, NUMBERS[::-1])), NUMBERS[::-1]),
     "AFNI header and notes": (
         lambda t: plain(beside(renamed(t, [f"#{n}" for n in NUMBERS]), "note", "checked", 6)),

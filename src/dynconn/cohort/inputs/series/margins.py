@@ -17,10 +17,12 @@ MIN_LENGTH = 3
 
 def split_margins(grid: Grid) -> Grid:
     """Move a numeric header and any index or time column out of the values, into the labels."""
-    if grid.column_labels is None and _is_numeric_header(grid.values):
-        grid = Grid(
-            grid.values[1:], _as_labels(grid.values[0]), grid.row_labels and grid.row_labels[1:]
-        )
+    values = grid.values
+    if grid.column_labels is None and np.isnan(values[0]).any():
+        # Under a header, a column that is empty from its heading down is a spreadsheet's margin.
+        values = values[:, ~np.isnan(values).all(axis=0)]
+    if grid.column_labels is None and _is_numeric_header(values):
+        grid = Grid(values[1:], _as_labels(values[0]), grid.row_labels and grid.row_labels[1:])
     return without_counter_columns(grid)
 
 
