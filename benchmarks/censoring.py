@@ -1,14 +1,17 @@
 """False findings and power where two groups of real controls differ in censoring.
 
-It writes a table of docs/calibration.md.
+It writes a table of docs/calibration.md. Name kinds of censoring to run only those.
 """
+
+import sys
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from calibration import DRAWS, REPEATS, Features, fitter
 from calibration_outcomes import HEADLINE, REFUSED, family_outcomes, p_and_t
 from calibration_tables import draw_false_findings, publish
-from censored_cohorts import censored_controls
+from censored_cohorts import SPLITS, censored_controls
 
 from dynconn.numerics.seeding import random_stream
 
@@ -19,13 +22,15 @@ from made_up_groups import MadeUpStudy, allowed_rate
 STUDIES = ((20, 1.0), (50, 0.5))
 
 
-def outcomes(people, roster, split, features, size, planted_sds, draws=DRAWS, stream="censoring"):
-    rng, own = random_stream(size, stream, split), roster[roster["split"] == split]
-    versions = pd.MultiIndex.from_frame(own[["subject", "group"]])
-    for _ in range(draws):
+def outcomes(split, seed, size, planted_sds):
+    """The draws of one seed share its gaps, and so any chance difference that those make."""
+    people, roster, families, primary = censored_controls(split, seed)
+    rng, features = random_stream(seed, "censoring", split, size), Features(families, primary)
+    versions = pd.MultiIndex.from_frame(roster[["subject", "group"]])
+    for _ in range(DRAWS):
         drawn = rng.choice(people.index, 2 * size, replace=False)
         places = versions.get_indexer([*zip(drawn, ["control", "patient"] * size, strict=True)])
-        made_up = MadeUpStudy(own.iloc[places[places >= 0]])
+        made_up = MadeUpStudy(roster.iloc[places[places >= 0]])
         yield HEADLINE, "scans too short", np.mean(places < 0)
         fit = fitter(made_up.scans, {})
         yield HEADLINE, REFUSED, fit is None
@@ -36,12 +41,10 @@ def outcomes(people, roster, split, features, size, planted_sds, draws=DRAWS, st
 
 
 if __name__ == "__main__":
-    people, roster, families, primary = censored_controls()
-    features = Features(families, primary)
-    for split in roster["split"].unique():
+    for split in sys.argv[1:] or SPLITS:
         for size, planted_sds in STUDIES:
             name = f"censored {split}, {size} against {size}"
-            given = people, roster, split, features, size, planted_sds
-            if publish("censoring", name, outcomes(*given)) > allowed_rate(DRAWS):
-                publish("repeats", name, outcomes(*given, REPEATS, "repeats"))
+            drawn = (outcomes(split, n, size, planted_sds) for n in range(1 + REPEATS // DRAWS))
+            if publish("censoring", name, next(drawn)) > allowed_rate(DRAWS):
+                publish("repeats", name, chain.from_iterable(drawn))
     draw_false_findings()
