@@ -32,7 +32,7 @@ class Label:
     name: str
     domain: str | None = None
     #: The region's centre, as x, y and z in millimetres.
-    position: tuple[float, float, float] | None = None
+    position: tuple[float, ...] | None = None
     #: Whether the table gave the index. Otherwise it is the row's place.
     is_numbered: bool = field(default=True, compare=False)
     #: A second number, where a table gives both the region's place and its value in the atlas.
@@ -142,6 +142,7 @@ def _one_a_row(path: str | Path, rows: list[Row], places: list[int | None]) -> l
             index = to_index(index_cell)
         else:
             index = labels[-1].index + 1 if labels else int(not _is_background(name))
+        numbers = [number for number in map(to_number, axes) if number is not None]
         if BAD_BYTE in name + domain:
             problems.append(f"{path}, row {number} {NOT_UTF8}")
         elif any(to_number(cell) is None and not is_missing(cell) for cell in axes):
@@ -156,8 +157,9 @@ def _one_a_row(path: str | Path, rows: list[Row], places: list[int | None]) -> l
         else:
             name = " ".join(name.split()) if name.lower() not in ("", "n/a") else str(index)
             network = None if is_missing(domain) else " ".join(domain.split())
+            position = tuple(numbers) if len(numbers) == 3 else None
             is_numbered, code = places[0] is not None, _code(cells, places)
-            labels.append(Label(index, name, network, _position(axes), is_numbered, code))
+            labels.append(Label(index, name, network, position, is_numbered, code))
     raise_any(problems)
     return labels
 
@@ -167,11 +169,6 @@ def _code(cells: list[str], places: list[int | None]) -> int | None:
     others = [to_index(cell) for at, cell in enumerate(cells) if at not in places]
     numbers = [number for number in others if number is not None]
     return numbers[0] if len(numbers) == 1 else None
-
-
-def _position(cells: list[str]) -> tuple[float, float, float] | None:
-    numbers = [number for number in map(to_number, cells) if number is not None]
-    return (numbers[0], numbers[1], numbers[2]) if len(numbers) == 3 else None
 
 
 def with_unique_names(labels: list[Label]) -> list[Label]:

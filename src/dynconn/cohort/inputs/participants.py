@@ -13,25 +13,22 @@ def join_participants(path: Path, records: list[Record], columns: Columns) -> se
     anchors = [columns.heading("subject"), *SYNONYMS["subject"], columns.heading("scan")]
     remedy = "Head the identifiers `participant_id`, or set `columns: {subject: YOUR_HEADING}`."
     table = columns.add(read_table(path, anchors, remedy))
+    labels = {_label(record.subject, "sub-") for record in records}
     exact: dict[str, list[Entry]] = defaultdict(list)
-    # Spreadsheets drop the zeros of 0051038.
+    # Spreadsheets drop the zeros of 0051038. A row that names a subject exactly is no other's.
     by_number: dict[str, list[Entry]] = defaultdict(list)
     for entry in table.entries:
         label = _label(entry.cells[table.key], "sub-")
         exact[label].append(entry)
-        by_number[unpadded(label)].append(entry)
-    labels = {_label(record.subject, "sub-") for record in records}
+        if label not in labels:
+            by_number[unpadded(label)].append(entry)
     unlisted, visits = set(), []
     for record in records:
         own = record.name if table.key == columns.key("scan") else record.subject
         label = _label(own, "sub-")
         of_person = (
             exact.get(label)
-            or [
-                entry
-                for entry in by_number.get(unpadded(label), [])
-                if _label(entry.cells[table.key], "sub-") not in labels
-            ]
+            or by_number.get(unpadded(label))
             or exact.get(record.entities.get("sub", "/").casefold())
             or exact.get(record.name.casefold(), [])
         )

@@ -30,13 +30,13 @@ class PathPattern:
             )
 
     def fill(self, entry: Entry, columns: Columns) -> tuple[str | None, str]:
-        """A row's path and a name for its scan. The path is None if the row says it has none."""
+        """A row's path and a name for its scan. The path is None where a cell says n/a."""
         cells = {}
         for field in self.fields:
             if (cell := columns.cell(entry, field)) is None:
                 raise InputError(absent_column("path_pattern", field, columns))
             if is_missing(cell) or category_key(cell) in columns.codes(field):
-                # An empty cell may be a merged one, and is reported.
+                # An empty cell may be a merged one. It gives an empty path, which is reported.
                 return None if cell else "", ""
             cells[field] = cell
         path = FIELD.sub(lambda match: cells[match[1]].zfill(int(match[2] or 0)), self.pattern)

@@ -52,14 +52,14 @@ class Record:
 
 @dataclass
 class Columns:
-    """Finds a column by the name that the project or the user gives it, in the tables read."""
+    """The tables read so far, in which it finds a column by our name for it or by the user's."""
 
     renamed: dict[str, str]
     #: The codes of ``missing_values``, by the key of their column.
     missing: dict[str, frozenset[str | float]] = field(default_factory=dict)
     #: The keys of the columns that the settings name. These are never taken as synonyms.
     named: frozenset[str] = frozenset()
-    #: The tables read so far, by path.
+    #: By path.
     tables: dict[str, Table] = field(default_factory=dict)
     #: The keys of the columns that were read, so that the others can be listed as unused.
     used: set[str] = field(default_factory=set)

@@ -27,7 +27,7 @@ class Source:
     outliers: str | None = None
     #: The scan's own brain mask.
     mask: str | None = None
-    #: Set where the pipeline that wrote the file fixes it.
+    #: Which axis is time, where the pipeline that wrote the file fixes that.
     layout: Layout | None = None
     #: dynconn wrote this table: its first row names the regions, and no column is an index.
     is_own: bool = False

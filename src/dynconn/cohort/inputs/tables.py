@@ -62,7 +62,7 @@ def _worksheet_with(path: str | Path, anchors: Sequence[str]) -> list[Row]:
 
 
 def as_table(path: str, rows: list[Row], anchors: Sequence[str], remedy: str) -> Table:
-    """The same for rows that are already read; ``path`` names them in messages."""
+    """The table in rows that are already read. ``path`` names them in messages."""
     if not rows:
         raise InputError(f"{path} is empty. It needs a header and rows below it.")
     if not (found := _find_header(rows, anchors)):

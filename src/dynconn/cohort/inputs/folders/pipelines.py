@@ -1,4 +1,4 @@
-"""What giga_connectome, HALFpipe and XCP-D each record in their own way, or fail to."""
+"""The special rules for the output of giga_connectome, HALFpipe and XCP-D."""
 
 import re
 
@@ -14,7 +14,7 @@ HALFPIPE_SPIKES = ("motion_outlier", "non_steady_state_outlier")
 
 
 def complete_giga_connectome(source: Source, sidecar: Sidecar) -> None:
-    """It gives the TR as a frequency, and scrubs frames without recording which."""
+    """This pipeline gives the TR as a frequency, and scrubs frames without recording which."""
     desc = compared_entities(source.path.rpartition("/")[2]).get("desc", "").lower()
     if GIGA_NOT_STEADY not in sidecar and not GIGA_STRATEGY.search(desc):
         return
@@ -32,7 +32,7 @@ def complete_giga_connectome(source: Source, sidecar: Sidecar) -> None:
 
 
 def complete_halfpipe(source: Source, sidecar: Sidecar, sidecars: Sidecars) -> None:
-    """It flattens the frames that it regresses as spikes. fMRIPrep's confounds say which."""
+    """HALFpipe flattens the frames that it regresses as spikes. fMRIPrep's confounds say which."""
     setting = sidecar.get("Setting")
     removed = str(setting.get("ConfoundsRemoval")) if isinstance(setting, dict) else ""
     spikes = [name for name in HALFPIPE_SPIKES if name in removed]
@@ -47,7 +47,7 @@ def complete_halfpipe(source: Source, sidecar: Sidecar, sidecars: Sidecars) -> N
 
 
 def complete_xcp_d(source: Source, sidecar: Sidecar, sidecars: Sidecars) -> None:
-    """It also writes runs joined end to end. Those are excluded, unless the sheet parts them."""
+    """Exclude a file in which XCP-D joined several runs, unless the sheet takes it apart."""
     listed = sidecar.get("Sources")
     ending = "_" + source.path.rpartition("_")[2]
     parts = {

@@ -15,7 +15,7 @@ from dynconn.numerics.arrays import Bools, Floats
 #: Every column of XCP-D's outliers marks bad frames, except exact_*, which marks a random sample.
 XCP_D_FLAGS = "(?!exact_)"
 #: With fewer regions, two rounded frames can be the same by chance.
-REGIONS_TO_TELL = 10
+MIN_REGIONS_FOR_COPIES = 10
 
 
 def mark_censored(values: Floats) -> Floats:
@@ -35,7 +35,7 @@ def mark_censored(values: Floats) -> Floats:
 def _copies_of_one_frame(signal: Floats) -> Bools:
     """The frames that are exactly equal. If several frames repeat, the series is synthetic."""
     copies = np.zeros(len(signal), dtype=bool)
-    if signal.shape[1] < REGIONS_TO_TELL or len(set(signal[:, 0].tolist())) == len(signal):
+    if signal.shape[1] < MIN_REGIONS_FOR_COPIES or len(set(signal[:, 0].tolist())) == len(signal):
         return copies
     frames = np.flatnonzero(np.isfinite(signal).all(axis=1))
     keys = [signal[frame].tobytes() for frame in frames]

@@ -1,4 +1,4 @@
-"""A file's numbers as they are stored, before it is known which axis is time."""
+"""One scan's numbers as its file stores them, before it is known which axis is time."""
 
 import math
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Grid:
     values: Floats
     column_labels: list[str] | None = None
     row_labels: list[str] | None = None
-    #: Set where the format fixes it.
+    #: Which axis is time, where the format fixes that.
     layout: Layout | None = None
     #: Whether the row labels come from a column headed ``time`` or the like.
     has_time_column: bool = False

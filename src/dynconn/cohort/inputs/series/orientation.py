@@ -94,7 +94,7 @@ def _labels_of(labels: list[str] | None) -> str | None:
 
 
 def _signs_in_values(values: Floats) -> tuple[list[str], list[str], bool]:
-    """The same, and whether neighbouring columns are alike enough to be frames."""
+    """The signs for each axis, and whether neighbouring columns are alike enough to be frames."""
     values = _live_part(values)
     if min(values.shape) < 3:
         return [], [], False
