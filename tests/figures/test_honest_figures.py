@@ -7,7 +7,7 @@ import pytest
 import dynconn
 from dynconn.analyses.features import FAMILY
 from dynconn.analyses.features.figures import feature_effects
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
 from dynconn.figures import designs, style
 from dynconn.figures.contrasts import clearest, clearest_rows
@@ -35,7 +35,7 @@ def study():
 
 
 def copy_of(study):
-    return MemoryResults({path: study.file(path) for path in study.paths})
+    return Results({path: study.file(path) for path in study.paths})
 
 
 def test_each_group_has_its_own_least_squares_line(study):

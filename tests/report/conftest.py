@@ -4,7 +4,7 @@ import pytest
 from browser import chromium
 
 import dynconn
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
 from dynconn.figures.saving import save_figure
 
@@ -22,7 +22,7 @@ DRAWN = ("summaries", "node_energy")
 
 def with_figures(study, names):
     """The study as the workflow hands it to the report, but with only some figures."""
-    results = MemoryResults({path: study.file(path) for path in study.paths})
+    results = Results({path: study.file(path) for path in study.paths})
     for name in names:
         save_figure(results, study, name, study.figure(name))
     return Study(results, study.settings)
@@ -33,7 +33,7 @@ def with_tables():
     """A function that gives a study with some tables replaced, by default under statistics/."""
 
     def changed(study, **tables):
-        results = MemoryResults({path: study.file(path) for path in study.paths})
+        results = Results({path: study.file(path) for path in study.paths})
         for name, table in tables.items():
             path = name if "/" in name else f"statistics/{name}"
             about = study.metadata(path)

@@ -11,7 +11,7 @@ import pytest
 
 from dynconn.cohort.table_one import table_one
 from dynconn.core.blocks import Figure, Paragraph, Table
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
 from dynconn.figures.saving import save_figure
 from dynconn.figures.style import notice
@@ -143,7 +143,7 @@ def test_pictures_lose_resolution_sooner_than_the_page_grows_too_large(messy_stu
 
 
 def test_a_figure_with_nothing_to_show_says_so_once(messy_study):
-    results = MemoryResults({path: messy_study.file(path) for path in messy_study.paths})
+    results = Results({path: messy_study.file(path) for path in messy_study.paths})
     save_figure(results, messy_study, "empty", notice("Nothing survives."))
     study = Study(results, messy_study.settings)
     assert Layout(study, Names(study)).place([Figure("empty")] * 2) == [

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dynconn.core.blocks import cite, code, link, see_figure
+from dynconn.core.contract import BUILT_IN
 from dynconn.core.formatting import in_sentence, listed, number, probability
-from dynconn.core.registry import BUILT_IN
 from dynconn.report.claims import WordedContrast
 from dynconn.report.references import Bibliography
 from dynconn.report.text import Typesetter

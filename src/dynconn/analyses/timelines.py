@@ -8,7 +8,7 @@ import pandas as pd
 
 from dynconn.core.contract import Method
 from dynconn.core.job import Job
-from dynconn.core.scans.windows import window_length
+from dynconn.core.scans.loading import window_length
 from dynconn.methods.steps import courses_of, fitted_model
 from dynconn.numerics.arrays import Bools, Floats, Ints
 from dynconn.statistics.regression import fdr

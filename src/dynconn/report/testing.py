@@ -12,7 +12,7 @@ from dynconn.report.flow import commonest_reasons
 from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
 from dynconn.report.sentences import unknown_covariates
-from dynconn.statistics.design import SMALL_STUDY
+from dynconn.statistics.design import SMALL_MODEL
 
 COVARIATES = {
     "mean_fd": "head motion was the mean framewise displacement",
@@ -111,9 +111,9 @@ def _errors(findings: Findings) -> Iterator[str]:
         )
     of_levels = [each.contrast for each in findings.contrasts if _compares_levels(each)]
     adjusted = findings.tests.dropna(subset="covariates")
-    if (adjusted.loc[adjusted["contrast"].isin(of_levels), "df"] < SMALL_STUDY).any():
+    if (adjusted.loc[adjusted["contrast"].isin(of_levels), "df"] < SMALL_MODEL).any():
         yield (
-            f"In comparisons of levels with fewer than {SMALL_STUDY} residual degrees of freedom, "
+            f"In comparisons of levels with fewer than {SMALL_MODEL} residual degrees of freedom, "
             "the robust error weighted the subjects as a model without covariates does."
         )
     if findings.tests["p_familywise"].notna().any():

@@ -52,9 +52,8 @@ ANALYSIS = Analysis(
     steps_for=_drawing,
     steps=(
         Step(
-            name="write_report",
-            about="Write the page.",
             run=write_report,
+            about="Write the page.",
             reads=(RESULTS, FIGURES),
             writes=("report.html",),
             memory=lambda size: 1000 + 2 * size.input_mb,
