@@ -45,34 +45,33 @@ def link(section: str, text: str) -> str:
     return f"{LINK}{section} {text}{END}"
 
 
+class Block:
+    """A part of the page. Each kind has a macro of its name in ``report/templates``."""
+
+
 @dataclass(frozen=True)
-class Heading:
+class Heading(Block):
     text: str
     anchor: str = ""
     """The name by which ``link`` finds it."""
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Block):
     text: str
 
 
 @dataclass(frozen=True)
-class Bullets:
+class Bullets(Block):
     items: Sequence[str]
     anchors: Sequence[str] = ()
     """For each item, the name by which ``link`` finds it."""
+    style: str = ""
+    """`answers` sets the study's answer apart."""
 
 
 @dataclass(frozen=True)
-class Answers:
-    """The study's answer in a few lines."""
-
-    items: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Notice:
+class Notice(Block):
     """A warning. One that is ``beside_findings`` is repeated at the top of the page."""
 
     text: str
@@ -85,14 +84,14 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(Block):
     """A figure with its number, caption and downloads. It is left out if it was not drawn."""
 
     name: str
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Block):
     """A table to search, sort and download. It is left out if its source was not written."""
 
     title: str
@@ -106,15 +105,15 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Folded:
+class Folded(Block):
     """Blocks that stay closed until the reader opens them, or prints the page."""
 
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(Block):
     """A finding, marked with the verdict of its surrogate check."""
 
     claim: str
@@ -123,44 +122,29 @@ class Card:
     """`beyond` (green), `explained`, `doubt` or `plain`."""
     meaning: str
     evidence: Mapping[str, str]
-    """Each line by its label."""
+    """Each line by its label. Empty ones are left out."""
     anchor: str = ""
 
 
 @dataclass(frozen=True)
-class Flow:
+class Flow(Block):
     """Stages from top to bottom, each with what leaves on the way to it."""
 
     stages: Sequence[tuple[Sequence[str], str]]
 
 
 @dataclass(frozen=True)
-class Manuscript:
+class Manuscript(Block):
     """Paragraphs to copy into a paper."""
 
     paragraphs: Sequence[str]
 
 
 @dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Block):
     text: str
 
 
 @dataclass(frozen=True)
-class References:
+class References(Block):
     """The works that the page has cited up to here."""
-
-
-Prose = (
-    Heading
-    | Paragraph
-    | Bullets
-    | Answers
-    | Notice
-    | Card
-    | Flow
-    | Manuscript
-    | Verbatim
-    | References
-)
-Block = Prose | Figure | Table | Folded

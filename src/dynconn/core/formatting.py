@@ -81,6 +81,11 @@ def in_sentence(label: str) -> str:
     return label[0].lower() + label[1:] if first_word[1:].islower() else label
 
 
+def span(values: pd.Series, between: str = "–") -> str:
+    """The least and the greatest, such as "3–118", or one number if they read the same."""
+    return between.join(dict.fromkeys([number(values.min()), number(values.max())]))
+
+
 def interval(low: float, high: float) -> str:
     return "n/a" if pd.isna(low) or pd.isna(high) else f"{number(low)} to {number(high)}"
 

@@ -26,6 +26,7 @@ from dynconn.figures.style import (
     SMALL_FONT,
     VERMILION,
     WIDTH,
+    add_axes,
     described,
     shorten,
     wrap,
@@ -86,18 +87,17 @@ def draw_anatomy(states: States, study: Study) -> Figure:
     has_edges = isinstance(states, EdgeStates)
     scale = colour_scale(values, is_signed=not has_edges)
     for y, each, links in zip(tops, values, _links(states), strict=True):
-        ax = _add_axes(figure, PICTURE_LEFT, y - row + 0.02, PICTURE_WIDTH, row - 0.05)
+        ax = add_axes(figure, PICTURE_LEFT, y - row + 0.02, PICTURE_WIDTH, row - 0.05)
         if picture:
             paint(picture, ax, each, scale, links)
         else:
             _draw_bars(ax, each[order.order], scale)
     unit = f"Mean |{states.ranked_unit}|" if has_edges else states.ranked_unit
-    _write(
-        figure, PICTURE_LEFT + PICTURE_WIDTH / 2, tops[0] + 0.05, unit, size=FONT - 0.5, ha="center"
-    )
+    middle = PICTURE_LEFT + PICTURE_WIDTH / 2
+    _write(figure, middle, tops[0] + 0.05, unit, size=FONT - 0.5, ha="center")
     if picture:
         picture.name_views(ax)
-        bar = _add_axes(figure, PICTURE_LEFT + 0.3, 0.28, PICTURE_WIDTH - 0.6, 0.06)
+        bar = add_axes(figure, PICTURE_LEFT + 0.3, 0.28, PICTURE_WIDTH - 0.6, 0.06)
         figure.colorbar(scale, bar, orientation="horizontal", ticks=MaxNLocator(4))
     else:
         ax.xaxis.set_visible(True)
@@ -123,11 +123,6 @@ def draw_anatomy(states: States, study: Study) -> Figure:
         "On the left are the state's share of the average person's time, and how many people "
         "ever visit it." * (occupancy is not None),
     )
-
-
-def _add_axes(figure: Figure, left: float, low: float, width: float, height: float) -> Axes:
-    across, up = figure.get_size_inches()
-    return figure.add_axes((left / across, low / up, width / across, height / up))
 
 
 def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:

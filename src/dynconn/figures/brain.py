@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -46,19 +45,7 @@ NOTE = {"color": GREY, "fontsize": SMALL_FONT}
 Link = tuple[int, int, float]
 
 
-class Picture(Protocol):
-    """The brain, ready to be coloured by region."""
-
-    caption: str
-
-    def draw(self, ax: Axes, colours: Floats, weights: Floats, links: Sequence[Link] = ()) -> None:
-        """``colours`` is regions × RGBA, and ``weights`` from 0 to 1 say which regions matter."""
-
-    def name_views(self, ax: Axes) -> None:
-        """Write under the picture what each part of it shows."""
-
-
-def brain_picture(study: Study, slices: int = 7) -> Picture | None:
+def brain_picture(study: Study, slices: int = 7) -> "Picture | None":
     """From the atlas or the networks' maps, else from the regions' x, y and z, else None."""
     if found := region_image(study):
         view = overview(found.geometry, found.labelled, slices)
@@ -79,19 +66,16 @@ def colour_scale(values: Floats, is_signed: bool) -> ScalarMappable:
 
 
 def paint(
-    picture: Picture, ax: Axes, values: Floats, scale: ScalarMappable, links: Sequence[Link] = ()
+    picture: "Picture", ax: Axes, values: Floats, scale: ScalarMappable, links: Sequence[Link] = ()
 ) -> None:
+    """Colour each region by its value. Its weight, from 0 to 1, says how much it matters."""
     low, high = scale.get_clim()
     weights = np.abs(values) / high if low == -high != 0 else (values - low) / (high - low or 1)
     picture.draw(ax, scale.to_rgba(values), np.clip(np.nan_to_num(weights), 0, 1), links)
 
 
 def draw_on_brain(
-    study: Study,
-    panels: Mapping[str, pd.Series],
-    signed: Collection[str] = (),
-    unit: str = "",
-    title: str = "",
+    study: Study, panels: Mapping[str, pd.Series], signed: Collection[str] = ()
 ) -> Figure:
     """A row of pictures for each panel, a series of values by region name.
 
@@ -109,10 +93,10 @@ def draw_on_brain(
         scale = colour_scale(np.concatenate(alike), heading in signed)
         paint(picture, ax, values[heading], scale)
         ax.set_title(wrap(heading, 80, lines=1))
-        figure.colorbar(scale, ax=ax, pad=0.015, shrink=0.85, aspect=12, label=wrap(unit, 16))
+        figure.colorbar(scale, ax=ax, pad=0.015, shrink=0.85, aspect=12)
     picture.name_views(axes[-1, 0])
     table = pd.DataFrame({"region": names} | values)
-    return described(figure, table, title or f"{unit or 'Values'} on the brain.", picture.caption)
+    return described(figure, table, "Values on the brain.", picture.caption)
 
 
 def show(ax: Axes, view: View, colours: Floats) -> None:
@@ -201,6 +185,9 @@ class GlassBrain:
 
     def name_views(self, ax: Axes) -> None:
         _write_under(ax, np.array([0.18, 0.5, 0.82]), [name for name, *_ in self.VIEWS])
+
+
+Picture = Parcellation | GlassBrain
 
 
 @cache

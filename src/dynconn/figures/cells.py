@@ -10,16 +10,13 @@ from matplotlib.figure import Figure
 
 from dynconn.core import SIGNIFICANT
 from dynconn.figures.contrasts import NO_TESTS
-from dynconn.figures.marks import SIGNED, key, signed_significance
+from dynconn.figures.marks import SIGNED, signed_significance
 from dynconn.figures.matrices import MatrixGrid, RegionOrder, edge_table
-from dynconn.figures.rings import MAX_LINKS, Ring
+from dynconn.figures.rings import MAX_LINKS, Ring, key_to_signs
 from dynconn.figures.style import (
-    BLUE,
     CHARACTERS_PER_INCH,
-    VERMILION,
     described,
     footnote,
-    legend,
     notice,
     wrap,
 )
@@ -106,8 +103,7 @@ def draw_connectograms(
         )
         ring.draw(ax, plotted[-1], width)
         ax.set_title(heading)
-    signs = {"Positive effect": VERMILION, "Negative effect": BLUE}
-    legend(figure, {sign: key(colour, "", "-") for sign, colour in signs.items()})
+    key_to_signs(figure, pd.concat(plotted))
     footnote(figure, _tally(tested, len(shown), len(found)))
     is_cut = any(each.survives.sum() > MAX_LINKS for each in shown)
     return described(

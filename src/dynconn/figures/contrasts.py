@@ -16,8 +16,6 @@ PER_UNIT = {
     "slope": "A slope is per unit of its score.",
     "trend": "A trend is per step from one level to the next.",
 }
-#: The columns of a table of tests that a figure of effects plots.
-PLOTTED = ["contrast", "family", "feature", "effect", "effect_low", "effect_high", "p"]
 #: More rows of panels than this do not fit a page.
 MAX_CONTRASTS = 5
 
@@ -39,11 +37,6 @@ def in_asked_order(study: Study, tests: pd.DataFrame) -> pd.DataFrame:
     return tests.iloc[places.argsort(kind="stable")]
 
 
-def deciding_q(tests: pd.DataFrame) -> pd.Series:
-    """What marks a test: the q that findings rest on, or its family q if it is exploratory."""
-    return tests["q_primary"].fillna(tests["q"]) if "q_primary" in tests else tests["q"]
-
-
 def is_primary(tests: pd.DataFrame) -> pd.Series:
     return tests.reindex(columns=["q_primary"])["q_primary"].notna()
 
@@ -60,7 +53,8 @@ def marks_explained(tests: pd.DataFrame, finding: str, exploratory: str) -> Iter
 
 
 def survives(tests: pd.DataFrame) -> pd.Series:
-    return deciding_q(tests) < SIGNIFICANT
+    """By the q that findings rest on, or by its family q if a test is exploratory."""
+    return tests.get("q_primary", tests["q"]).fillna(tests["q"]) < SIGNIFICANT
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from dynconn.core.features import features_in
+from dynconn.core.settings.model import Settings
+from dynconn.core.study import Study
 from dynconn.figures.groups import EVERYONE, Groups
-from dynconn.figures.marks import offsets
+from dynconn.figures.marks import MANY, dots, offsets, strip
 from dynconn.figures.style import (
     BLUE,
     GREY,
@@ -27,15 +28,8 @@ from dynconn.figures.style import (
 )
 from dynconn.statistics.factors import Factor, chosen_scans, ordered_levels, tested_factors
 
-if TYPE_CHECKING:
-    from dynconn.core.settings.model import Settings
-    from dynconn.core.study import Study
-
 MAX_PANELS = 20
 MAX_NAMED_LEVELS = 5
-
-#: With more points than this, they are stored as pixels.
-MANY = 500
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,7 @@ class Design:
 Panel = tuple[str, str, str]
 
 
-def draw_summaries(study: "Study") -> Figure:
+def draw_summaries(study: Study) -> Figure:
     """A panel for each tested variable and primary measure."""
     scans = chosen_scans(study.roster, study.settings)
     factors = tested_factors(study.roster, scans, study.settings)
@@ -97,7 +91,7 @@ def draw_summaries(study: "Study") -> Figure:
     )
 
 
-def _primary_measures(study: "Study") -> dict[tuple[str, str], pd.Series]:
+def _primary_measures(study: Study) -> dict[tuple[str, str], pd.Series]:
     """Each scan's values of what the hypotheses name, or else of the methods' summaries."""
     tests = study.table("statistics/tests").reindex(columns=["family", "feature", "q_primary"])
     named = set(tests.dropna().set_index(["family", "feature"]).index)
@@ -136,7 +130,7 @@ def _level_key(designs: dict[str, Design]) -> dict[str, str]:
     return colours(first.levels) if is_crowded and has_free_colours else {}
 
 
-def _those_that_fit(study: "Study", wanted: list[Panel]) -> tuple[list[Panel], str]:
+def _those_that_fit(study: Study, wanted: list[Panel]) -> tuple[list[Panel], str]:
     """The variables take turns to add their clearest measure, so that none crowds out another."""
     if len(wanted) <= MAX_PANELS:
         return wanted, ""
@@ -152,7 +146,7 @@ def _those_that_fit(study: "Study", wanted: list[Panel]) -> tuple[list[Panel], s
     return [wanted[at] for at in kept], f"{len(kept)} of {len(wanted)} panels are shown: {chosen}."
 
 
-def _design(factors: list[Factor], scans: pd.DataFrame, settings: "Settings") -> Design:
+def _design(factors: list[Factor], scans: pd.DataFrame, settings: Settings) -> Design:
     """A score goes along the axis if there is one, and otherwise what changes within subjects."""
 
     def levels_of(factor: Factor) -> list[str]:
@@ -178,11 +172,6 @@ def _design(factors: list[Factor], scans: pd.DataFrame, settings: "Settings") ->
     return Design(along, table, hues, levels_of(along))
 
 
-def _dots(ax: Axes, x: pd.Series, y: pd.Series, colour: str, total: int) -> None:
-    size = float(np.clip(1200 / max(total, 1), 1.5, 8))
-    ax.scatter(x, y, size, colour, alpha=0.6, lw=0, rasterized=total > MANY)
-
-
 def _line_a_person(ax: Axes, points: pd.DataFrame, colour: str) -> None:
     ordered = points.sort_values(["subject", "x"])
     breaks = np.flatnonzero(ordered["subject"].ne(ordered["subject"].shift()))[1:]
@@ -194,24 +183,20 @@ def _line_a_person(ax: Axes, points: pd.DataFrame, colour: str) -> None:
 
 
 def _draw_levels(ax: Axes, design: Design, points: pd.DataFrame, palette: dict[str, str]) -> None:
-    levels, rng = design.levels, np.random.default_rng(0)
-    is_within, own_colours = design.along.is_within, colours(levels)
+    levels, is_within, own_colours = design.levels, design.along.is_within, colours(design.levels)
     width = 0.3 if is_within else 0.8
     for hue, shift in zip(design.hues, offsets(len(design.hues), width), strict=True):
         rows, colour = points[points["hue"] == hue], palette.get(hue, GREY if palette else BLUE)
         rows = rows.assign(level=rows["x"], x=pd.Index(levels).get_indexer(rows["x"]) + shift)
         if is_within:
             _line_a_person(ax, rows, colour)
-            _dots(ax, rows["x"], rows["y"], colour, 3 * len(points))
+            dots(ax, rows["x"], rows["y"], colour, 3 * len(points))
             means = rows.groupby("x")["y"].mean()
             ax.plot(means, "o-", color=colour if hue else "black", lw=1.8, ms=4, mec="white")
             continue
-        reach = 0.3 / len(design.hues)
-        for (level, place), cell in rows.groupby(["level", "x"]):
-            jitter = cell["x"] + rng.uniform(-reach, reach, len(cell))
-            _dots(ax, jitter, cell["y"], colour if hue else own_colours[level], len(points))
-            low, median, high = cell["y"].quantile([0.25, 0.5, 0.75])
-            ax.plot([place] * 2, [low, high], [place - reach, place + reach], [median] * 2, c="k")
+        for level, cell in rows.groupby("level"):
+            shade, reach = colour if hue else own_colours[level], 0.3 / len(design.hues)
+            strip(ax, cell["x"].iloc[0], cell["y"], shade, len(points), reach)
     names = [wrap(level, 14) if len(levels) <= 3 else shorten(level, 14) for level in levels]
     ax.set_xticks(range(len(levels)), names)
     ax.set(xlim=(-0.5, len(levels) - 0.5), xlabel=wrap(design.along.column, 22))
@@ -228,7 +213,7 @@ def _draw_score(ax: Axes, design: Design, points: pd.DataFrame, palette: dict[st
         colour = palette.get(hue, GREY if palette else BLUE)
         if design.along.is_within:
             _line_a_person(ax, rows, colour)
-        _dots(ax, rows["x"], rows["y"], colour, len(points))
+        dots(ax, rows["x"], rows["y"], colour, len(points))
         x, y = centred.loc[rows.index].to_numpy().T
         if x.any():
             ends = np.array([rows["x"].min(), rows["x"].max()])

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
-    PLOTTED,
     clearest,
     contrast_colours,
     contrast_title,
@@ -35,6 +34,7 @@ from dynconn.figures.style import (
 from dynconn.numerics.arrays import Ints
 
 MAX_TICKS = 20
+PLOTTED = ["contrast", "family", "feature", "effect", "effect_low", "effect_high", "p"]
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,16 @@
 """The groups as figures show them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dynconn.core.settings.model import Settings
+from dynconn.core.study import Study
+from dynconn.figures.marks import strip
 from dynconn.figures.style import CHARACTERS_PER_INCH, colours, wrap
 from dynconn.statistics.factors import as_levels, ordered_levels
-
-if TYPE_CHECKING:
-    from dynconn.core.settings.model import Settings
-    from dynconn.core.study import Study
 
 EVERYONE, UNKNOWN = "all scans", "not given"
 #: A tested column with more levels than this is not used to colour the scans.
@@ -22,25 +20,20 @@ MAX_TESTED_LEVELS = 16
 class Groups:
     """Each group keeps one colour throughout, and the groups keep the order of their levels."""
 
-    def __init__(self, columns: pd.DataFrame, settings: "Settings") -> None:
+    def __init__(self, columns: pd.DataFrame, settings: Settings) -> None:
         """``columns`` has a row a scan and a column a category."""
         self.columns = list(columns)
-        orders = [[*ordered_levels(columns[name], settings), UNKNOWN] for name in columns]
-        levels = pd.DataFrame({name: as_levels(columns[name]) for name in columns}, columns.index)
-        known = levels.astype(object).fillna(UNKNOWN).astype(str)
-        cells = sorted(
-            set(known.itertuples(index=False, name=None)),
-            key=lambda cell: [
-                order.index(level) for order, level in zip(orders, cell, strict=True)
-            ],
-        )
-        self.labels = pd.Series(
-            [", ".join(row) or EVERYONE for row in known.to_numpy()], known.index
-        )
-        self.colours = colours([", ".join(cell) for cell in cells if cell] or [EVERYONE])
+        known = pd.DataFrame(index=columns.index)
+        for name in columns:
+            order = dict.fromkeys([*ordered_levels(columns[name], settings), UNKNOWN])
+            levels = as_levels(columns[name]).astype(object).fillna(UNKNOWN).astype(str)
+            known[name] = pd.Categorical(levels, list(order))
+        names = [", ".join(row) or EVERYONE for row in known.to_numpy()]
+        self.labels = pd.Series(names, known.index)
+        self.colours = colours(self.labels[known.sort_values(self.columns).index])
 
     @classmethod
-    def of(cls, study: "Study") -> Self:
+    def of(cls, study: Study) -> Self:
         """By the categories of the first tested variable, or by ``group`` where that is a score."""
         roster, settings = study.roster, study.settings
         categories = {*settings.statistics.reference, *settings.statistics.levels}
@@ -71,19 +64,10 @@ class Groups:
 
         Without ``named`` the axis has no names, and the figure needs ``key`` as its legend.
         """
-        rng, count = np.random.default_rng(0), len(self.colours)
-        size = float(np.clip(1200 / max(len(table), 1), 1.5, 8))
-        for place, (_, colour, rows) in enumerate(self.split(table)):
-            values = rows[column].dropna().to_numpy(float)
-            if values.size:
-                jitter = place + rng.uniform(-0.25, 0.25, len(values))
-                ax.scatter(
-                    jitter, values, size, colour, alpha=0.6, lw=0, rasterized=len(table) > 500
-                )
-                low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
-                ax.plot(
-                    [place, place], [low, high], [place - 0.3, place + 0.3], [median] * 2, c="k"
-                )
+        count = len(self.colours)
+        for place, (_, colour, rows) in enumerate(self.split(table.dropna(subset=column))):
+            if len(rows):
+                strip(ax, place, rows[column].to_numpy(float), colour, len(table))
         ax.set(xlim=(-0.6, count - 0.4), xticks=[])
         if named:
             names = [wrap(name, 16) for name in self.colours]

@@ -15,6 +15,8 @@ from dynconn.numerics.arrays import Floats
 SIGNED = "Signed −log10(p)"
 #: For the caption of a figure in which ``fit_axis`` has cut an interval short.
 CUT_SHORT = "An interval that is much wider than the others runs past the axis."
+#: With more points than this, they are stored as pixels.
+MANY = 500
 
 
 def interval(table: pd.DataFrame, column: str) -> Floats:
@@ -36,6 +38,20 @@ def chance_line(ax: Axes, level: float = 0.0, vertical: bool = False) -> Line2D:
 def key(colour: str, marker: str = "o", line: Any = "", **style: Any) -> Line2D:
     """A legend's sample of a marker, a line or both."""
     return Line2D([], [], color=colour, marker=marker, linestyle=line, **style)
+
+
+def dots(ax: Axes, x: Any, y: Any, colour: str, total: int) -> None:
+    """A dot a scan or subject, which is smaller if the panel has many in ``total``."""
+    size = float(np.clip(1200 / max(total, 1), 1.5, 8))
+    ax.scatter(x, y, size, colour, alpha=0.6, lw=0, rasterized=total > MANY)
+
+
+def strip(ax: Axes, place: float, values: Any, colour: str, total: int, reach: float = 0.3) -> None:
+    """Jittered dots, under a cross for their median and quartiles."""
+    jitter = np.random.default_rng(0).uniform(-0.85, 0.85, len(values))
+    dots(ax, place + reach * jitter, values, colour, total)
+    low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
+    ax.plot([place] * 2, [low, high], [place - reach, place + reach], [median] * 2, c="k")
 
 
 def forest(ax: Axes, rows: pd.DataFrame, column: str, places: Any, **style: Any) -> None:

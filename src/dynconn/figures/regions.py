@@ -72,11 +72,8 @@ class RegionAxis:
             names = self.domains
         else:
             places = self._named_places(room)
-            size, names, ticks = (
-                SMALL_FONT,
-                [self.labels[at] for at in places],
-                places.astype(float),
-            )
+            size, ticks = SMALL_FONT, places.astype(float)
+            names = [self.labels[at] for at in places]
         axis.set_ticks(ticks, [shorten(name, NAME_WIDTH) for name in names], fontsize=size)
         widths = np.array([min(len(name), NAME_WIDTH) + 1 for name in names]) * 0.7 * size / 72
         side_by_side = np.diff(ticks) * inches / self.count >= (widths[1:] + widths[:-1]) / 2

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from dynconn.figures.marks import spread
+from dynconn.figures.marks import key, spread
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
     BLUE,
@@ -16,6 +16,7 @@ from dynconn.figures.style import (
     SMALL_FONT,
     VERMILION,
     WIDTH,
+    legend,
     panels,
     wrap,
 )
@@ -26,6 +27,13 @@ MAX_LINKS, NAMED_HUBS = 150, 8
 CHARACTER, LINE, LARGEST = 0.6 * SMALL_FONT / 72, 1.25 * SMALL_FONT / 72, 2.2
 #: The names stand this far from the centre, in radii.
 NAMES_AT = 1.14
+SIGNS = {1: ("Positive effect", VERMILION), -1: ("Negative effect", BLUE)}
+SIGNS[0] = ("Omnibus test", GREY)
+
+
+def key_to_signs(figure: Figure, edges: pd.DataFrame) -> None:
+    drawn = (each for sign, each in SIGNS.items() if (edges["sign"] == sign).any())
+    legend(figure, {name: key(colour, "", "-") for name, colour in drawn})
 
 
 class Ring(RegionAxis):
@@ -63,7 +71,7 @@ class Ring(RegionAxis):
         ends = np.array([places.get_indexer(edges[f"region_{n}"].astype(str)) for n in (1, 2)])
         ring, along = self._on_ring(np.arange(self.count)), np.linspace(0, 1, 16)[:, None]
         arcs = list((1 - along) ** 2 * ring[ends[0], None] + along**2 * ring[ends[1], None])
-        signs = list(np.select([edges["sign"] > 0, edges["sign"] < 0], [VERMILION, BLUE], GREY))
+        signs = [SIGNS[sign][1] for sign in edges["sign"]]
         ax.add_collection(LineCollection(arcs, colors=signs, lw=0.6, alpha=0.75), autolim=False)
         for code, colour in enumerate(self.colours or [GREY]):
             x, y = ring[self.codes[self.order] == code].T

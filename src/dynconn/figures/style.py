@@ -66,34 +66,33 @@ def new_figure(
     """A figure and its rows × columns array of axes; ``height`` is of one row, in inches."""
     figure = Figure(figsize=(width, rows * height), layout="constrained")
     axes = figure.subplots(rows, columns, squeeze=False, **shared)
-    _thin_ticks(figure)
+    # Small type leaves room for more ticks than a reader needs, and each is slow to lay out.
+    for ax in axes.flat:
+        ax.locator_params(nbins=5, min_n_ticks=3)
     return figure, axes
 
 
 def panels(count: int, columns: int = 4, height: float = 1.8) -> tuple[Figure, list[Axes]]:
     """A figure with ``count`` panels, in as many rows as they need."""
     columns = min(count, columns)
-    rows = math.ceil(count / columns)
     width = WIDTH if columns > 1 else HALF_WIDTH
-    figure = Figure(figsize=(width, rows * height), layout="constrained")
-    grid = figure.add_gridspec(rows, columns)
-    axes = [figure.add_subplot(grid[place]) for place in range(count)]
-    _thin_ticks(figure)
-    return figure, axes
+    figure, axes = new_figure(math.ceil(count / columns), columns, height, width)
+    for spare in axes.flat[count:]:
+        spare.remove()
+    return figure, list(axes.flat[:count])
 
 
-def _thin_ticks(figure: Figure) -> None:
-    """Small type leaves room for more ticks than a reader needs, and each is slow to lay out."""
-    for ax in figure.axes:
-        ax.locator_params(nbins=5, min_n_ticks=3)
+def add_axes(figure: Figure, left: float, low: float, width: float, height: float) -> Axes:
+    """A panel whose place and size are given in inches."""
+    across, up = figure.get_size_inches()
+    return figure.add_axes((left / across, low / up, width / across, height / up))
 
 
 def notice(text: str) -> Figure:
     """A sentence in place of a figure that has nothing to show."""
     figure = Figure(figsize=(WIDTH, 0.5), label=text)
     figure.text(0.5, 0.5, wrap(text, 110, lines=3), ha="center", va="center", color=GREY)
-    _descriptions[figure] = Description(pd.DataFrame({"notice": [text]}), text)
-    return figure
+    return described(figure, pd.DataFrame({"notice": [text]}), text)
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from dynconn.core.formatting import capital, count, in_sentence, listed, number
+from dynconn.core.formatting import capital, count, in_sentence, listed, span
 
 # A label's subject ends at its first preposition: "Changes of state", "Time in state 2".
 PREPOSITION = re.compile(r" (?:a|an|at|between|from|in|of|per|to|with|within) | \(")
@@ -82,21 +82,17 @@ class WordedContrast:
 
         Within subjects, these are only the ones who can be compared with themselves.
         """
-
-        def span(column: str) -> str:
-            known = tests[column].dropna().astype(int)
-            return "–".join(dict.fromkeys(map(number, [known.min(), known.max()])))
-
         if tests["n"].isna().all():
             return count(0, "subject")
+        sizes = tests[["n", "n_paired", "n_level", "n_reference"]].astype("Int64").apply(span)
         if self.is_within and tests["n_paired"].notna().any():
-            whole = "" if span("n_paired") == span("n") else f" of {span('n')}"
+            whole = "" if sizes["n_paired"] == sizes["n"] else f" of {sizes['n']}"
             is_pair = self.kind == "difference"
             what = "scanned at both levels" if is_pair else "compared with themselves"
-            return f"{span('n_paired')}{whole} subjects {what}"
+            return f"{sizes['n_paired']}{whole} subjects {what}"
         if self.kind == "difference" and tests["n_level"].notna().any():
-            return f"{span('n_level')} and {span('n_reference')} subjects"
-        return f"{span('n')} subjects"
+            return f"{sizes['n_level']} and {sizes['n_reference']} subjects"
+        return f"{sizes['n']} subjects"
 
     def cell(self, level: str | None, by_level: str | None = None) -> str:
         """A level, or a cell of an interaction."""

@@ -18,7 +18,7 @@ from dynconn.core.blocks import (
     cite,
     link,
 )
-from dynconn.core.formatting import count, decimals, listed, mean_and_sd, number, percent
+from dynconn.core.formatting import count, decimals, listed, mean_and_sd, number, percent, span
 from dynconn.core.study import Study
 from dynconn.report.findings import Findings
 from dynconn.report.flow import commonest_reasons, exclusion_flow, sample
@@ -32,8 +32,7 @@ def is_simulated(study: Study) -> bool:
 
 
 def in_brief(study: Study) -> str:
-    regions = count(len(_with_status(study, "regions", "included")), "region")
-    return f"{sample(study.roster)} in {regions}."
+    return f"{sample(study.roster)} in {count(len(study.regions), 'region')}."
 
 
 def notices(study: Study) -> Iterator[Block]:
@@ -59,13 +58,9 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
         yield Paragraph("Every scan was included." if len(regions) else "Nothing was excluded.")
     yield Table("Excluded scans", "cohort/scans", scans, ["scan", "group", "site", "reason"])
     yield Table("Excluded regions", "cohort/regions", regions, ["region", "domain", "reason"])
-    if len(left_out):
-        yield Table(
-            "Subjects who are not in a contrast's model",
-            "statistics/models",
-            left_out.drop_duplicates(["contrast", "name"]),
-            {"contrast": "contrast", "name": "subject", "reason": "reason"},
-        )
+    subjects = left_out.drop_duplicates(["contrast", "name"]).rename(columns={"name": "subject"})
+    title = "Subjects who are not in a contrast's model"
+    yield Table(title, "statistics/models", subjects, ["contrast", "subject", "reason"])
     included = _with_status(study, "scans", "included").drop(columns="status")
     yield Folded(
         "The included scans",
@@ -99,12 +94,10 @@ def _balance(findings: Findings) -> Iterator[Table]:
 def methods_text(study: Study) -> Iterator[str]:
     roster, settings = study.roster, study.settings
     kind = "simulated " if is_simulated(study) else ""
-    times = sorted({number(roster["tr"].min()), number(roster["tr"].max())}, key=float)
-    regions = _with_status(study, "regions", "included")
     yield (
         f"We analysed {kind}functional magnetic resonance imaging data: {sample(roster)}, in "
-        f"{count(len(regions), 'region')}, with a repetition time of {' to '.join(times)} s "
-        "(Table 1)."
+        f"{count(len(study.regions), 'region')}, with a repetition time of "
+        f"{span(roster['tr'], ' to ')} s (Table 1)."
     )
     for table, noun in (("scans", "scan"), ("regions", "region")):
         if len(gone := _with_status(study, table, "excluded")):

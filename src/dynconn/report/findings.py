@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from dynconn.core import SIGNIFICANT
+from dynconn.core.storage.tables import as_described, described_columns
 from dynconn.core.study import Study
 from dynconn.report.claims import WordedContrast
 from dynconn.report.names import Names
@@ -21,12 +22,6 @@ CORRECTIONS = {
     "p_familywise": "family-wise p",
     "q_plain": "plain family q",
 }
-#: Columns of the tests that results of an earlier release may lack.
-LATER_COLUMNS = (
-    *("q_primary", "p_familywise", "n_paired", "n_level", "n_reference", "covariates"),
-    *("unadjusted_for", "detectable_d_primary", "d_corrected", "replication_n", "lost_through"),
-    *("direction", "p_directed"),
-)
 
 
 class Findings:
@@ -42,12 +37,13 @@ class Findings:
 
     def rows(self, name: str, **values: Any) -> pd.DataFrame:
         """The rows of a table under ``statistics/`` that have these values. It may be absent."""
-        if name not in self._tables:
-            found = self.study.has(f"statistics/{name}")
-            self._tables[name] = self.study.table(f"statistics/{name}") if found else pd.DataFrame()
-        rows = self._tables[name]
+        path = f"statistics/{name}"
+        if path not in self._tables:
+            is_written = self.study.has(path)
+            self._tables[path] = self.study.table(path) if is_written else as_described(path, [])
+        rows = self._tables[path]
         for column, value in values.items():
-            rows = rows[rows[column] == value] if len(rows) else rows
+            rows = rows[rows[column] == value]
         return rows
 
     @cached_property
@@ -55,8 +51,8 @@ class Findings:
         """Every test but those of single edges, with its family-wise p."""
         tests, familywise = self.rows("tests"), self.rows("familywise")
         tests = tests.merge(familywise, "left") if len(tests) and len(familywise) else tests
-        columns = ["contrast", "family", "feature", "p", "q", "q_plain", *tests, *LATER_COLUMNS]
-        tests = tests.reindex(columns=list(dict.fromkeys(columns)))
+        # Results of an earlier release lack some of the columns.
+        tests = tests.reindex(columns=[*described_columns("statistics/tests"), "p_familywise"])
         return tests.astype({"q_primary": float, "p": float})
 
     def tests_of(self, contrast: WordedContrast) -> pd.DataFrame:
@@ -130,7 +126,7 @@ class Findings:
         rows = self.rows("models", contrast=contrast.contrast, kind="covariate")
         return {
             str(method): list(own.loc[own["status"] == "used", "name"])
-            for method, own in (rows.groupby("method", sort=False) if len(rows) else ())
+            for method, own in rows.groupby("method", sort=False)
         }
 
     def covariates(self, contrast: WordedContrast, method: str | None = None) -> list[str]:
@@ -142,7 +138,7 @@ class Findings:
     @property
     def used_covariates(self) -> set[str]:
         """Those that any model has."""
-        return set(self.rows("models", kind="covariate", status="used").get("name", ()))
+        return set(self.rows("models", kind="covariate", status="used")["name"])
 
     def _worded(self, contrast: WordedContrast, test: pd.Series) -> PrimaryTest:
         name = self.names.method_of(test.family)

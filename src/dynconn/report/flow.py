@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from dynconn.core.blocks import Flow
-from dynconn.core.formatting import count, listed, number
+from dynconn.core.formatting import count, listed, number, span
 from dynconn.core.scans.roster import group_labels
 from dynconn.core.study import Study
 from dynconn.report.findings import Findings
@@ -54,26 +54,25 @@ def sample(scans: pd.DataFrame) -> str:
 def exclusion_flow(study: Study, findings: Findings) -> Flow:
     scans = study.table("cohort/scans")
     gone = scans[scans["status"] == "excluded"]
-    leaving = (
-        [f"Excluded: {sample(gone)}", *commonest_reasons(gone["reason"], "scan")]
-        if len(gone)
-        else []
-    )
-    stages = [
-        ([], f"Listed: {sample(scans)}"),
-        (leaving or ["None excluded"], f"Analysed: {sample(study.roster)}"),
-    ]
+    leaving = ["None excluded"]
+    if len(gone):
+        leaving = [f"Excluded: {sample(gone)}", *commonest_reasons(gone["reason"], "scan")]
+    stages = [([], f"Listed: {sample(scans)}"), (leaving, f"Analysed: {sample(study.roster)}")]
     left_out = findings.rows("models", kind="subject")
     if len(left_out) and findings.tests["p"].notna().any():
-        left_out = left_out.drop_duplicates(["name", "reason"])
         tests = findings.tests.dropna(subset="p")
         sizes = tests["n_paired"].fillna(tests["n"]).groupby(tests["contrast"]).max().astype(int)
         each = f" in each of {len(sizes)} contrasts" if len(sizes) > 1 else ""
-        tested = f"Tested: {_range(map(number, sizes))} subjects{each}"
-        heading = f"Not in a model: {count(left_out['name'].nunique(), 'subject')}"
-        reasons = commonest_reasons(left_out["reason"], "subject")
-        stages.append(([heading, *reasons], tested))
+        subjects, *reasons = left_out_of_models(left_out)
+        leaving = [f"Not in a model: {subjects}", *reasons]
+        stages.append((leaving, f"Tested: {span(sizes)} subjects{each}"))
     return Flow(stages)
+
+
+def left_out_of_models(rows: pd.DataFrame) -> list[str]:
+    """How many subjects these rows of ``statistics/models`` name, and then their reasons."""
+    reasons = rows.drop_duplicates(["name", "reason"])["reason"]
+    return [count(rows["name"].nunique(), "subject"), *commonest_reasons(reasons, "subject")]
 
 
 def gist(reason: str) -> str:

@@ -30,8 +30,7 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
             columns = ["contrast", "method", "feature", "site", *EFFECT]
             sites = Table("The primary tests by site", "statistics/sites", columns=columns)
             yield Folded("Does each site agree?", [Figure("sites"), sites])
-        covariates = findings.rows("models", kind="covariate")
-        if len(covariates):
+        if len(covariates := findings.rows("models", kind="covariate")):
             # A method is named only where the methods' models differ.
             statuses = covariates.groupby(["contrast", "name"])["status"].transform("nunique")
             rows = covariates.assign(

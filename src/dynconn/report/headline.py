@@ -53,7 +53,7 @@ def answers(findings: Findings, elsewhere: str) -> list[str]:
 
 def _analyses(findings: Findings) -> Iterator[str]:
     for name, written in findings.written.items():
-        if sentences := written.findings:
+        if sentences := written.ask(written.analysis.findings):
             more = ["Its section of the report has more."] * (len(sentences) > MAX_SENTENCES)
             text = " ".join([*sentences[:MAX_SENTENCES], *more])
             yield f"{link(name, written.analysis.title)}: {text}"

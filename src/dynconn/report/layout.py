@@ -7,18 +7,18 @@ from io import BytesIO
 
 from PIL import Image
 
-from dynconn.core.blocks import Block, Figure, Folded, Paragraph, Prose, Table, code
+from dynconn.core.blocks import Block, Figure, Folded, Paragraph, Table, code
 from dynconn.core.formatting import capital
 from dynconn.core.study import Study
 from dynconn.report.names import Names
-from dynconn.report.tables import ShownTable, show_table
+from dynconn.report.tables import show_table
 
 # A figure is shown at half as large again as in print, where its type has 7 points.
 PIXELS_PER_INCH = 140
 
 
 @dataclass(frozen=True)
-class ShownFigure:
+class ShownFigure(Block):
     name: str
     number: int
     title: str
@@ -30,15 +30,6 @@ class ShownFigure:
     files: list[str]
 
 
-@dataclass(frozen=True)
-class ShownFolded:
-    title: str
-    blocks: list["Shown"]
-
-
-Shown = Prose | ShownFigure | ShownTable | ShownFolded
-
-
 class Layout:
     def __init__(self, study: Study, names: Names) -> None:
         self.study, self._names = study, names
@@ -47,7 +38,7 @@ class Layout:
         self.files: list[str] = []
         """The tables and PDFs behind all that has been placed."""
 
-    def place(self, blocks: Iterable[Block]) -> list[Shown]:
+    def place(self, blocks: Iterable[Block]) -> list[Block]:
         """The blocks that have something to show. Call it in the order of the page."""
         return [shown for block in blocks if (shown := self._show(block))]
 
@@ -55,19 +46,19 @@ class Layout:
     def picture_files(self) -> list[str]:
         return [f"figures/{name}.png" for name in self.figure_numbers]
 
-    def _show(self, block: Block) -> Shown | None:
+    def _show(self, block: Block) -> Block | None:
         if isinstance(block, Figure):
             return self._figure(block)
         if isinstance(block, Folded):
             inside = self.place(block.blocks)
-            return ShownFolded(block.title, inside) if inside else None
+            return Folded(block.title, inside) if inside else None
         if not isinstance(block, Table):
             return block
         if table := show_table(self.study, self._names, block):
             self.files += [table.file] if table.file else []
         return table
 
-    def _figure(self, figure: Figure) -> Shown | None:
+    def _figure(self, figure: Figure) -> Block | None:
         name = figure.name
         if name in self._placed or not self.study.size(f"figures/{name}.png"):
             return None

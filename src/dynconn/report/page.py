@@ -8,12 +8,14 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from dynconn.core.blocks import Block
 from dynconn.core.formatting import number
+from dynconn.core.job import Job
 from dynconn.core.study import Study
 from dynconn.report import analyses, cohort, flow, group_tests, paper, summary
 from dynconn.report.attachments import PAGE_BYTES, encoded, pack, pictures
 from dynconn.report.findings import Findings
-from dynconn.report.layout import Layout, Shown
+from dynconn.report.layout import Layout
 from dynconn.report.references import Bibliography
 from dynconn.report.text import Typesetter
 
@@ -24,10 +26,15 @@ TEMPLATES = Path(__file__).with_name("templates")
 class PageSection:
     name: str
     title: str
-    blocks: Sequence[Shown] = ()
+    blocks: Sequence[Block] = ()
     description: str = ""
     parts: Sequence["PageSection"] = ()
     """Sections within it, each folded under its title and description."""
+
+
+def write_report(job: Job) -> None:
+    page = render_report(Study(job.results, job.settings))
+    job.results.write_file("report.html", page.encode())
 
 
 def render_report(study: Study) -> str:
@@ -71,7 +78,7 @@ def render_report(study: Study) -> str:
 def _sections(study: Study, findings: Findings, layout: Layout) -> list[PageSection]:
     sections = [
         PageSection("findings", "Findings", layout.place(summary.section(study, findings))),
-        PageSection("scorecard", "Scorecard", layout.place(summary.scorecard(study))),
+        PageSection("scorecard", "Scorecard", layout.place(summary.scorecard())),
         PageSection("cohort", "Cohort", layout.place(cohort.section(study, findings))),
         PageSection("tests", "Group tests", layout.place(group_tests.section(study, findings))),
         PageSection(

@@ -100,12 +100,11 @@ def results_text(study: Study, findings: Findings) -> list[str]:
     )
     # A doubt about a method's states bears on its null results too.
     said = " ".join(tests)
-    return tests + _paragraphs(
-        *(
-            [*written.results_text, *(text for text in written.caveats() if text not in said)]
-            for written in findings.written.values()
-        )
+    analyses = (
+        each.ask(each.analysis.results_text) + [text for text in each.caveats() if text not in said]
+        for each in findings.written.values()
     )
+    return tests + _paragraphs(*analyses)
 
 
 def _paragraphs(*paragraphs: Iterable[str]) -> list[str]:
@@ -116,10 +115,11 @@ def _analyses_methods(findings: Findings) -> Iterator[list[str]]:
     """A paragraph an analysis. What several say alike is said once."""
     said_by: dict[str, str] = {}
     for written in findings.written.values():
-        analysis, sentences = written.analysis, written.methods_text
+        analysis = written.analysis
         if analysis.name == "statistics":
             yield list(testing.methods_text(findings))
-        elif sentences is not None:
+        elif analysis.methods_text:
+            sentences = written.ask(analysis.methods_text)
             like = dict.fromkeys(said_by[each] for each in sentences if each in said_by)
             new = [each for each in sentences if each not in said_by]
             yield new + [f"Each scan's measures were taken as for {listed(like)}."] * bool(like)

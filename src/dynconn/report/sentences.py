@@ -57,8 +57,6 @@ class Sentences:
     def patterns(self) -> list[Pattern]:
         """By rising p. With hypotheses they are exploratory, and none is a finding."""
         rows, names = self.findings.rows("patterns", contrast=self.contrast.contrast), self._names
-        if rows.empty:
-            return []
         written = self.findings.written
         baselines = [method.name for method in self.findings.methods if method.is_baseline]
         return [
@@ -193,8 +191,7 @@ class Sentences:
             yield f"{sentence}{SIGNIFICANT}, {chance}: {listed(passing)}."
         else:
             yield f"{sentence}{SIGNIFICANT}."
-        found = self._subnetworks()
-        if len(found):
+        if len(found := self._subnetworks()):
             names = listed(
                 in_sentence(self._names.family(each).removesuffix(BY_EDGE))
                 for each in found["family"].unique()
@@ -208,8 +205,8 @@ class Sentences:
     def imbalance(self, only: str | None = None) -> Iterator[str]:
         """The covariates in which the two levels differ too, and whether the model has them."""
         rows = self.findings.rows("balance", contrast=self.contrast.contrast)
-        rows = rows[rows["p"] < SIGNIFICANT].drop_duplicates("covariate") if len(rows) else rows
-        rows = rows[rows["covariate"] == only] if only and len(rows) else rows
+        rows = rows[rows["p"] < SIGNIFICANT].drop_duplicates("covariate")
+        rows = rows[rows["covariate"] == only] if only else rows
         if rows.empty:
             return
         parts = []
@@ -224,7 +221,6 @@ class Sentences:
     def _adjustment(self, covariates: list[str]) -> str:
         """Whether every method's model has these covariates, or others that stand for them."""
         models = self.findings.rows("models", contrast=self.contrast.contrast, kind="covariate")
-        models = models.reindex(columns=["name", "status", "reason"])
         is_covered = (models["status"] == "used") | (models["reason"] == REPEATS)
         covered = is_covered.groupby(models["name"]).mean().reindex(covariates, fill_value=0)
         are, these = self._tense("are", "were"), "it" if len(covariates) == 1 else "these"
@@ -263,7 +259,7 @@ class Sentences:
 
     def _subnetworks(self) -> pd.DataFrame:
         found = self.findings.rows("subnetworks", contrast=self.contrast.contrast)
-        return found[found["p"] < SIGNIFICANT] if len(found) else found
+        return found[found["p"] < SIGNIFICANT]
 
     def _edges(self, family: str | None) -> str:
         """The end of the baseline's sentence, where tests of single edges show something."""
@@ -271,7 +267,7 @@ class Sentences:
         own = counts[(counts["contrast"] == self.contrast.contrast) & (counts["family"] == family)]
         for row in own[own["q"] > 0].itertuples():
             parts.append(f"{number(row.q)} of its {count(row.tests, 'edge')}")
-        if found := list(self._subnetworks().get("family", ())).count(family):
+        if found := list(self._subnetworks()["family"]).count(family):
             parts.append(count(found, "subnetwork"))
         verb = self._tense("single out", "singled out")
         return f"; exploratory tests {verb} {listed(parts)}" if parts else ""
@@ -282,7 +278,7 @@ def unknown_covariates(findings: Findings, past: bool = False) -> Iterator[str]:
     roster, models = findings.study.roster, findings.rows("models", kind="covariate")
     used = findings.used_covariates | {*findings.study.settings.statistics.tested_columns}
     # Motion counts even where the settings leave it out of the models.
-    wanted = dict.fromkeys([*models.get("name", ()), MOTION])
+    wanted = dict.fromkeys([*models["name"], MOTION])
     unknown = [n for n in wanted if n not in used and n in roster and roster[n].isna().any()]
     if unknown and findings.contrasts:
         are, do = ("were", "did") if past else ("are", "do")

@@ -6,7 +6,6 @@ import pandas as pd
 
 from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import (
-    Answers,
     Block,
     Bullets,
     Card,
@@ -69,7 +68,7 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
         )
     yield Paragraph(_overview(findings))
     if lines := answers(findings, "below"):
-        yield Answers(lines)
+        yield Bullets(lines, style="answers")
     notices = list(_notices(study, findings))
     yield from notices[:OPEN_NOTICES]
     yield Folded(count(len(notices[OPEN_NOTICES:]), "more warning"), notices[OPEN_NOTICES:])
@@ -79,7 +78,7 @@ def section(study: Study, findings: Findings) -> Iterator[Block]:
         yield Folded("How to read the findings", [Bullets(TERMS)])
 
 
-def scorecard(study: Study) -> Iterator[Block]:
+def scorecard() -> Iterator[Block]:
     yield Figure("scorecard")
     yield Folded("The scorecard's numbers", [Table("Scorecard", "statistics/scorecard")])
 
@@ -127,9 +126,8 @@ def _notices(study: Study, findings: Findings) -> Iterator[Block]:
 
 
 def _refusals(findings: Findings) -> Iterator[Block]:
-    refused = findings.rows("refused")
     tested = {contrast.contrast for contrast in findings.contrasts}
-    for reason, rows in refused.groupby("reason", sort=False) if len(refused) else ():
+    for reason, rows in findings.rows("refused").groupby("reason", sort=False):
         names = [
             f"{row.contrast} (in {row.methods})" if row.contrast in tested else row.contrast
             for row in rows.itertuples()
@@ -176,8 +174,7 @@ def _contrast(findings: Findings, contrast: WordedContrast, open_cards: int) -> 
     yield Folded(count(len(cards[open_cards:]), "more finding"), cards[open_cards:])
     for text in sentences.nothing_found():
         yield Paragraph(f"{text} That does not show that there is none.")
-    left_out = findings.rows("models", contrast=contrast.contrast, kind="subject")
-    subjects = len(left_out) and left_out["name"].nunique()
+    subjects = findings.rows("models", contrast=contrast.contrast, kind="subject")["name"].nunique()
     paragraphs = [
         [f"Baseline: {in_sentence(text)}" for text in sentences.baseline()],
         [*sentences.other_patterns(), *sentences.exploratory()],
@@ -219,7 +216,7 @@ def _card(test: PrimaryTest, claim: str, more: dict[str, str] | None = None) -> 
         test.verdict if test.is_finding else "not supported",
         TONES.get(test.verdict, "plain") if test.is_finding else "plain",
         f"{capital(measure.label)} ({in_sentence(test.source)}){meaning}.{unit}",
-        {label: line for label, line in evidence.items() if line},
+        evidence,
         test.anchor,
     )
 
@@ -240,7 +237,7 @@ def _pattern_card(sentences: Sentences, pattern: Pattern) -> Card:
         "whole pattern",
         "plain",
         f"All of its measures are tested together.{is_dynamic} {link('patterns', 'Details.')}",
-        {label: line for label, line in evidence.items() if line},
+        evidence,
     )
 
 

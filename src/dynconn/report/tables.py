@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 from jinja2.utils import htmlsafe_json_dumps
 
-from dynconn.core.blocks import Table
+from dynconn.core.blocks import Block, Table
 from dynconn.core.formatting import capital, interval, number, p_value
 from dynconn.core.study import Study
 from dynconn.report.attachments import table_file
@@ -74,7 +74,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class ShownTable:
+class ShownTable(Block):
     title: str
     file: str | None
     columns: list[Column]

@@ -8,7 +8,7 @@ from dynconn.core.blocks import cite
 from dynconn.core.formatting import count, in_sentence, listed, number
 from dynconn.report.claims import WordedContrast
 from dynconn.report.findings import Findings
-from dynconn.report.flow import commonest_reasons
+from dynconn.report.flow import left_out_of_models
 from dynconn.report.hypotheses import hypotheses_of
 from dynconn.report.names import variable_name
 from dynconn.report.sentences import unknown_covariates
@@ -57,12 +57,9 @@ def _models(findings: Findings) -> Iterator[str]:
         terms.append("age, in comparisons of visits, was the age at the first one")
     if terms:
         yield f"Here {listed(terms)}."
-    if left_out := len(set(findings.rows("models", kind="subject").get("name", ()))):
-        reasons = findings.rows("models", kind="subject").drop_duplicates(["name", "reason"])
-        yield (
-            f"We left {count(left_out, 'subject')} out of at least one model "
-            f"({'; '.join(commonest_reasons(reasons['reason'], 'subject'))})."
-        )
+    if len(left_out := findings.rows("models", kind="subject")):
+        subjects, *reasons = left_out_of_models(left_out)
+        yield f"We left {subjects} out of at least one model ({'; '.join(reasons)})."
 
 
 def _design(findings: Findings) -> Iterator[str]:

@@ -1,8 +1,9 @@
-"""What the analyses themselves write for the report, each asked only once."""
+"""What the analyses themselves write for the report."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from dynconn.core.anatomy import States
 from dynconn.core.blocks import Block, Folded, Notice
@@ -10,32 +11,21 @@ from dynconn.core.contract import Analysis
 from dynconn.core.study import Study
 from dynconn.report.ends import tied_states
 
+Part = TypeVar("Part")
+
 
 class Written:
     def __init__(self, study: Study, analysis: Analysis) -> None:
         self.study, self.analysis = study, analysis
 
-    @cached_property
-    def section(self) -> list[Block]:
-        write = self.analysis.section
-        tied = tied_states(self.states) if self.states else ()
-        return [*tied, *(write(self.study) if write else ())]
-
-    @cached_property
-    def methods_text(self) -> list[str] | None:
-        """None if the analysis has no methods text of its own."""
-        write = self.analysis.methods_text
-        return list(write(self.study)) if write else None
-
-    @cached_property
-    def results_text(self) -> list[str]:
-        write = self.analysis.results_text
+    def ask(self, write: Callable[[Study], Iterable[Part]] | None) -> list[Part]:
+        """What one of its functions writes, such as ``results_text``, if it has that one."""
         return list(write(self.study)) if write else []
 
     @cached_property
-    def findings(self) -> list[str]:
-        """The sentences that it hands to the top of the page and to the terminal."""
-        return list(self.analysis.findings(self.study)) if self.analysis.findings else []
+    def section(self) -> list[Block]:
+        tied = tied_states(self.states) if self.states else ()
+        return [*tied, *self.ask(self.analysis.section)]
 
     @cached_property
     def states(self) -> States | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import cite
-from dynconn.core.formatting import count, listed, number
+from dynconn.core.formatting import count, listed, span
 from dynconn.core.study import Study
 from dynconn.statistics.verdicts import ARTEFACTS
 
@@ -16,8 +16,7 @@ def methods_text(study: Study) -> Iterator[str]:
     draws = f"{count(study.settings.statistics.surrogate_draws, 'draw')} a scan"
     findings = verdicts.dropna(subset="verdict")
     if len(findings):
-        ends = sorted({findings["draws"].min(), findings["draws"].max()})
-        draws += f", and {' to '.join(map(number, ends))} for a finding"
+        draws += f", and {span(findings['draws'], ' to ')} for a finding"
     yield (
         f"The primary tests were repeated on phase-randomised surrogates {cite('prichard1994')}, "
         f"which keep each scan's spectra and static connectivity ({draws})."

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from dynconn.analyses.conditions.summary import row_label
 from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
-from dynconn.figures.marks import forest, key, name_rows, shade_rows
+from dynconn.figures.marks import MANY, forest, key, name_rows, shade_rows
 from dynconn.figures.style import (
     BLUE,
     DIVERGING,
@@ -72,7 +72,7 @@ def _draw_summary(
         own = each[each["method"] == row.method]
         values = own.loc[own["score"] == row.score, measure] if "score" in own else own[measure]
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(values))
-        ax.scatter(values, place + jitter, 4, BLUE, alpha=0.3, lw=0, rasterized=len(values) > 500)
+        ax.scatter(values, place + jitter, 4, BLUE, alpha=0.3, lw=0, rasterized=len(values) > MANY)
         ax.plot([row.chance] * 2, [place - 0.5, place + 0.5], "--", color=GREY, lw=0.6)
     forest(ax, rows, "observed", places, color=BLUE, ms=4)
     ax.plot(rows["phase"], places, "x", color=VERMILION, ms=4, zorder=3)

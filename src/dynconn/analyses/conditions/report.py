@@ -31,10 +31,8 @@ def section(study: Study) -> Iterator[Block]:
         row_label(study.settings.method(row.method), row.score) for row in summary.itertuples()
     ]
     summary["measure"] = summary["measure"].map({"accuracy": "Accuracy", "auroc": "AUROC"})
-    headings = {"measure": "Measure", "method": "Of", "subjects": "Subjects", "observed": "Scans"}
-    headings |= {"observed_low": "95% interval", "phase": "Surrogates"}
-    headings |= {"chance": "Chance", "q": "q"}
-    yield Table("Each method against the conditions", "conditions/summary", summary, headings)
+    summary = summary.rename(columns={"phase": "surrogates"}).drop(columns=["score", "p"])
+    yield Table("Each method against the conditions", "conditions/summary", summary)
     yield Figure("condition_values")
     tests = study.table("conditions/tests")
     tests["feature"] = [

@@ -26,6 +26,7 @@ from dynconn.figures.style import (
     PALE,
     SMALL_FONT,
     WIDTH,
+    add_axes,
     described,
     notice,
     panels,
@@ -85,26 +86,22 @@ def networks(study: Study) -> Figure:
     picture = 0.72 * width / (3.2 if viewer.slicer else 5)
     height = MARGIN + rows * (HEADING + picture)
     figure = Figure(figsize=(WIDTH, height))
-
-    def axes(left: float, low: float, across: float, up: float) -> Axes:
-        return figure.add_axes((left / WIDTH, low / height, across / WIDTH, up / height))
-
     scale = ScalarMappable(Normalize(-DARKEST_Z, DARKEST_Z), DIVERGING)
     maps = _image(study, "networks/maps").frames()
     for at, (row, values) in enumerate(zip(labels.itertuples(), maps, strict=True)):
         left, low = at % columns * width, height - (at // columns + 1) * (HEADING + picture)
         inside = values[viewer.mask]
         z = viewer.mask * (values - inside.mean()) / (inside.std() or 1)
-        ax = axes(left + 0.02, low, 0.72 * width, picture)
+        ax = add_axes(figure, left + 0.02, low, 0.72 * width, picture)
         view = viewer.draw(ax, z * (abs(z) > CORE_Z), scale, np.array([row.x, row.y, row.z]))
         if viewer.surface and at == len(labels) - 1:
             name_parts(ax, view)
         for text, up, size, colour in _headings(row, int(22 * width)):
             where = left + 0.04, low + picture + up
             figure.text(*where, text, size=size, c=colour, transform=figure.dpi_scale_trans)
-        ax = axes(left + 0.76 * width, low + 0.02, 0.19 * width, 0.85 * picture)
+        ax = add_axes(figure, left + 0.76 * width, low + 0.02, 0.19 * width, 0.85 * picture)
         _draw_spectrum(ax, spectra[spectra["index"] == row.index], at >= len(labels) - columns)
-    bar = figure.colorbar(scale, axes(0.9, 0.16, 1.5, 0.06), orientation="horizontal")
+    bar = figure.colorbar(scale, add_axes(figure, 0.9, 0.16, 1.5, 0.06), orientation="horizontal")
     bar.ax.set_ylabel("Weight (SDs)", rotation=0, ha="right", va="center")
     has = labels.notna().any()
     return described(

@@ -9,17 +9,14 @@ from matplotlib.figure import Figure
 from dynconn.core import SIGNIFICANT
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import clearest_rows, contrast_title
-from dynconn.figures.marks import chance_line, key
-from dynconn.figures.rings import MAX_LINKS, Ring
+from dynconn.figures.marks import chance_line
+from dynconn.figures.rings import MAX_LINKS, Ring, key_to_signs
 from dynconn.figures.style import (
-    BLUE,
     CHARACTERS_PER_INCH,
     GREY,
     SMALL_FONT,
-    VERMILION,
     WIDTH,
     described,
-    legend,
     notice,
     shorten,
     wrap,
@@ -27,7 +24,6 @@ from dynconn.figures.style import (
 
 MOST_PATTERNS, MOST_REGIONS = 3, 12
 MEAN_SQUARE = "Mean z² of the edges"
-SIGNS = {"Positive effect": VERMILION, "Negative effect": BLUE, "Omnibus test": GREY}
 
 
 def pattern_places(study: Study) -> Figure:
@@ -60,7 +56,7 @@ def pattern_places(study: Study) -> Figure:
         row.suptitle(f"{titles[test['method']]}, {shorten(test['contrast'], 60)} ({result})")
         plotted += [table.assign(panel=kind) for kind, table in own.items()]
     table = pd.concat(plotted, ignore_index=True)
-    _add_key(figure, table)
+    key_to_signs(figure, table)
     is_tangent = study.metadata("statistics/patterns")["static_space"] == "tangent"
     return described(
         figure,
@@ -107,7 +103,7 @@ def subnetworks(study: Study) -> Figure:
             f"{each['edges']:,} edges, p = {each['p']:.2g}"
         )
     table = pd.concat(plotted, ignore_index=True)
-    _add_key(figure, table)
+    key_to_signs(figure, table)
     threshold = study.metadata("statistics/subnetworks")["threshold"]
     is_cut = shown["edges"].max() > MAX_LINKS
     return described(
@@ -132,12 +128,6 @@ def _with_signs(study: Study, edges: pd.DataFrame, column: str) -> pd.DataFrame:
     """Adds ``sign``: 1 or −1, and 0 in an omnibus test."""
     omnibus = study.table("statistics/contrasts").query("kind == 'omnibus'")["contrast"]
     return edges.assign(sign=np.where(edges["contrast"].isin(omnibus), 0, np.sign(edges[column])))
-
-
-def _add_key(figure: Figure, table: pd.DataFrame) -> None:
-    drawn = [(table["sign"] == sign).any() for sign in (1, -1, 0)]
-    entries = zip(SIGNS.items(), drawn, strict=True)
-    legend(figure, {name: key(colour, "", "-") for (name, colour), has in entries if has})
 
 
 def _draw_domains(ax: Axes, pairs: pd.DataFrame, domains: list[str]) -> None:

@@ -10,7 +10,7 @@ from dynconn.core.storage.names import figure_files
 
 with deferred_imports():
     from dynconn.analyses.report.drawing import draw_figures, draw_scan
-    from dynconn.analyses.report.page import write_report
+    from dynconn.report.page import write_report
 
 
 def _is_drawn(analysis: Analysis, figure: str, run: Outline) -> bool:

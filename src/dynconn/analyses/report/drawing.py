@@ -3,10 +3,10 @@
 import gc
 
 from dynconn.core.job import Job
+from dynconn.core.look import styled
 from dynconn.core.storage.names import file_stem
 from dynconn.core.study import Study
 from dynconn.figures.saving import save_figure
-from dynconn.figures.style import styled
 from dynconn.methods.steps import courses_of
 
 

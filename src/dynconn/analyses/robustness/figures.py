@@ -1,5 +1,7 @@
 """The specification curve, and a state's effect against the number of states."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,8 +10,9 @@ from matplotlib.figure import Figure
 from dynconn.analyses.robustness.comparing import followed_tests, variant_names
 from dynconn.analyses.robustness.following import CHANGED, KEYS, LEAST_MATCH
 from dynconn.core import SIGNIFICANT
+from dynconn.core.formatting import span
 from dynconn.core.study import Study
-from dynconn.figures.marks import chance_line, interval, key, name_rows, shade_rows
+from dynconn.figures.marks import chance_line, key, name_rows, shade_rows
 from dynconn.figures.style import (
     BLUE,
     GREY,
@@ -42,11 +45,12 @@ def specification_curve(study: Study) -> Figure:
     figure = Figure(figsize=size, layout="constrained")
     grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
     for row, (line, names) in enumerate(zip(lines, settings, strict=True)):
-        for column, rows in enumerate(line):
+        for column, rows in enumerate(each.sort_values("d") for each in line):
             curve = figure.add_subplot(grid[2 * row, column])
             choices = figure.add_subplot(grid[2 * row + 1, column], sharex=curve)
-            _draw_curve(study, curve, choices, rows.sort_values("d"), names)
-            curve.set_ylabel("" if column else "Effect (d)")
+            colours = _draw_effects(study, curve, rows, rows["is_clear"])
+            curve.set(xticks=[], ylabel="" if column else "Effect (d)")
+            _draw_choices(choices, rows["run"], colours, names)
             choices.tick_params(labelleft=not column)
     marks = {"Main run": key(VERMILION), "One setting changed": key(BLUE)}
     legend(figure, marks | {f"q ≥ {SIGNIFICANT}": key(GREY, mfc="white")})
@@ -105,44 +109,35 @@ def effect_by_state_count(study: Study) -> Figure:
     )
 
 
-def _draw_counts(study: Study, ax: Axes, rows: pd.DataFrame) -> None:
+def _draw_effects(study: Study, ax: Axes, rows: pd.DataFrame, is_filled: Any) -> list[str]:
+    """One test's effect and interval in each run, from left to right. Returns the runs' colours."""
     places, colours = np.arange(len(rows)), list(np.where(rows["is_main"], VERMILION, BLUE))
-    ax.plot(places, rows["d"], color=GREY, lw=0.5)
+    fills = np.where(is_filled, colours, "white")
     ax.vlines(places, rows["d_low"], rows["d_high"], colours, lw=0.8)
-    ax.scatter(places, rows["d"], 14, colours, zorder=3)
+    ax.scatter(places, rows["d"], 14, fills, edgecolors=colours, lw=0.8, zorder=3)
+    chance_line(ax)
+    first, subjects = rows.iloc[0], span(rows["subjects"].astype("Int64"), " to ")
+    label = study.settings.describe(first["family"], first["feature"]).label
+    ax.set_title(f"{wrap(label, 34)}\n{wrap(first['contrast'], 22, 1)}, n = {subjects}")
+    ax.set_xlim(-0.6, len(rows) - 0.4)
+    return colours
+
+
+def _draw_counts(study: Study, ax: Axes, rows: pd.DataFrame) -> None:
+    places = np.arange(len(rows))
+    ax.plot(places, rows["d"], color=GREY, lw=0.5)
+    _draw_effects(study, ax, rows, is_filled=True)
     lost = places[rows["d"].isna()]
     ax.plot(lost, np.zeros(len(lost)), "x", color=GREY)
-    chance_line(ax)
     likeness = [f"{r:.2f}" for r in rows["match_r"]]
     below = np.where(rows["is_main"], "", likeness)
     labels = [f"{count:.0f}\n{r}" for count, r in zip(rows["states"], below, strict=True)]
     ax.set_xticks(places, labels)
-    ax.set(title=_title(study, rows), xlim=(-0.5, len(rows) - 0.5), ylabel="Effect (d)")
-    ax.set_xlabel("Number of states, and r")
+    ax.set(xlabel="Number of states, and r", ylabel="Effect (d)")
 
 
-def _title(study: Study, rows: pd.DataFrame) -> str:
-    first, fewest, most = rows.iloc[0], rows["subjects"].min(), rows["subjects"].max()
-    subjects = f"{fewest:,.0f}" + f" to {most:,.0f}" * bool(most > fewest)
-    label = study.settings.describe(first["family"], first["feature"]).label
-    return f"{wrap(label, 34)}\n{wrap(first['contrast'], 22, 1)}, n = {subjects}"
-
-
-def _draw_curve(
-    study: Study, curve: Axes, choices: Axes, rows: pd.DataFrame, names: list[str]
-) -> None:
-    places = np.arange(len(rows))
-    colours = np.where(rows["is_main"], VERMILION, BLUE)
-    below, above = interval(rows, "d")
-    curve.vlines(places, rows["d"] - below, rows["d"] + above, list(colours), lw=0.8)
-    fills = np.where(rows["is_clear"], colours, "white")
-    curve.scatter(places, rows["d"], 14, fills, edgecolors=list(colours), lw=0.8, zorder=3)
-    chance_line(curve)
-    curve.set(title=_title(study, rows), xticks=[])
-    curve.set_xlim(-0.6, len(rows) - 0.4)
-    shade_rows(choices, len(names))
-    choices.scatter(
-        places, [names.index(name) for name in rows["run"]], 10, colours, marker="s", lw=0
-    )
-    name_rows(choices, names, width=44)
-    choices.spines[["left", "bottom"]].set_visible(False)
+def _draw_choices(ax: Axes, runs: pd.Series, colours: list[str], names: list[str]) -> None:
+    shade_rows(ax, len(names))
+    ax.scatter(range(len(runs)), runs.map(names.index), 10, colours, marker="s", lw=0)
+    name_rows(ax, names, width=44)
+    ax.spines[["left", "bottom"]].set_visible(False)

@@ -6,7 +6,7 @@ from typing import Any
 
 from pandas import DataFrame, Series
 
-from dynconn.core.formatting import count
+from dynconn.core.formatting import count, span
 from dynconn.core.study import Study
 from dynconn.report.findings import Findings
 from dynconn.report.headline import headline, motion
@@ -19,14 +19,11 @@ MAX_LISTED, MAX_LINES = 12, 4
 
 
 def cohort(study: Study) -> list[Row]:
-    scans, roster, metadata = (
-        study.table("cohort/scans"),
-        study.roster,
-        study.metadata("cohort/scans"),
-    )
+    scans, metadata = study.table("cohort/scans"), study.metadata("cohort/scans")
+    roster, unused = study.roster, metadata.get("unused_columns")
     included, regions = scans[scans["status"] == "included"], study.table("cohort/regions")
     people = count(roster["subject"].nunique(), "subject")
-    frames = f"{_span(included['frames'])} frames"
+    frames = f"{span(included['frames'], ' to ')} frames"
     layout = str(metadata.get("layout") or "").replace("_", " ")
     return [
         ("Scans", [f"{_tally(scans)}; {people}; {frames}"]),
@@ -35,24 +32,21 @@ def cohort(study: Study) -> list[Row]:
         ("Regions", [f"{_tally(regions)}; {_regions(study.regions)}"]),
         ("Layout", [layout] if layout else []),
         ("Covariates", _covariates(roster)),
-        (
-            "Not used",
-            [_listed(metadata["unused_columns"])] if metadata.get("unused_columns") else [],
-        ),
+        ("Not used", [_listed(unused)] if unused else []),
         ("Excluded", _excluded(scans, "scan") + _excluded(regions, "region")),
     ]
 
 
 def closing(study: Study) -> list[Row]:
     scans, regions = study.table("cohort/scans"), study.table("cohort/regions")
-    refused = study.table("statistics/refused") if study.has("statistics/refused") else DataFrame()
-    reasons = [f"{row.contrast}: {row.reason}" for row in refused.itertuples()]
+    findings = Findings(study)
+    reasons = [f"{row.contrast}: {row.reason}" for row in findings.rows("refused").itertuples()]
     return [
         ("Scans", [_tally(scans)]),
         ("Regions", [_tally(regions)]),
         ("Refused", at_most(reasons, MAX_LINES, "statistics/refused.tsv")),
         ("Findings", headline(study)),
-        ("Caution", at_most(motion(Findings(study)), MAX_LINES, "statistics/balance.tsv")),
+        ("Caution", at_most(motion(findings), MAX_LINES, "statistics/balance.tsv")),
     ]
 
 
@@ -91,7 +85,7 @@ def _covariates(roster: DataFrame) -> list[str]:
 def _values(column: Series) -> str:
     levels, missing = sorted(map(str, column.dropna().unique())), int(column.isna().sum())
     if column.dtype.kind in "iuf":
-        text = _span(column)
+        text = span(column, " to ")
     else:
         text = ", ".join(levels) if len(levels) <= MAX_LINES else f"{len(levels):,} levels"
     return text + (f"; missing in {count(missing, 'scan')}" if missing else "")
@@ -104,13 +98,6 @@ def _excluded(table: DataFrame, kind: str) -> list[str]:
         who = f"{kind} {names.iloc[0]}" if len(names) == 1 else count(len(names), kind)
         lines.append(f"{who}: {reason}")
     return at_most(lines, MAX_LINES, f"cohort/{kind}s.tsv")
-
-
-def _span(values: Series) -> str:
-    low, high = (
-        f"{end:,.0f}" if abs(end) >= 100 else f"{end:.3g}" for end in values.agg(["min", "max"])
-    )
-    return low if low == high else f"{low} to {high}"
 
 
 def _listed(items: Iterable[Any]) -> str:
