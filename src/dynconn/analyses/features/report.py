@@ -3,23 +3,12 @@
 from collections.abc import Iterator
 
 from dynconn.analyses.features import FAMILY, TABLE
-from dynconn.core.blocks import Block, Figure, Notice, Paragraph, Table, code
-from dynconn.core.formatting import count, listed
+from dynconn.core.blocks import Block, Figure, Notice, Paragraph, code
+from dynconn.core.formatting import count, first_few, listed
 from dynconn.core.study import Study
+from dynconn.report.findings import Findings
+from dynconn.report.group_tests import tests_table
 
-SHOWN = (
-    "contrast",
-    "feature",
-    "n",
-    "n_paired",
-    "effect",
-    "effect_low",
-    "effect_high",
-    "d",
-    "f",
-    "p",
-)
-COLUMNS = {name: name for name in SHOWN} | {"q": "family q", "q_primary": "q"}
 MOST_NAMED = 12
 
 
@@ -37,14 +26,12 @@ def section(study: Study) -> Iterator[Block]:
             f"{listed(about['examples']['rows'])}."
         )
     if unused := about["unused_columns"]:
-        more = [f"{len(unused) - MOST_NAMED} more"] * (len(unused) > MOST_NAMED)
-        names = listed([*map(code, unused[:MOST_NAMED]), *more])
+        names = first_few([code(name) for name in unused], MOST_NAMED)
         yield Paragraph(f"These columns are labels or do not vary, and are not tested: {names}.")
     yield Figure("feature_effects")
-    if study.has("statistics/tests"):
-        tests = study.table("statistics/tests")
-        own = tests[tests["family"] == FAMILY].sort_values("p", kind="stable")
-        yield Table("The tests of your features", "statistics/tests", own, COLUMNS)
+    findings = Findings(study)
+    own = findings.tests[findings.tests["family"] == FAMILY].sort_values("p", kind="stable")
+    yield tests_table("The tests of your features", findings, own)
 
 
 def methods_text(study: Study) -> Iterator[str]:

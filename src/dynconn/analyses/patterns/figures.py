@@ -34,7 +34,6 @@ def pattern_places(study: Study) -> Figure:
     if found.empty:
         return notice(f"No pattern of edges has p < {SIGNIFICANT}, so there is none to locate.")
     shown, ring = clearest_rows(study, found, MOST_PATTERNS), Ring(study.regions)
-    titles = {method.name: method.title for method in study.methods}
     if not ring.domains or tables["domains"].empty:
         del tables["domains"]
     widths = [2.1, 1.7, 3.4] if "domains" in tables else [2.8, 4.4]
@@ -53,7 +52,8 @@ def pattern_places(study: Study) -> Figure:
         _draw_regions(bars, own["regions"], ring)
         ring.draw(arcs, own["edges"], widths[-1])
         result = f"n = {test['n']:,}, p = {test['p']:.2g}, q = {test['q']:.2g}"
-        row.suptitle(f"{titles[test['method']]}, {shorten(test['contrast'], 60)} ({result})")
+        title = study.settings.title(test["method"])
+        row.suptitle(f"{title}, {shorten(test['contrast'], 60)} ({result})")
         plotted += [table.assign(panel=kind) for kind, table in own.items()]
     table = pd.concat(plotted, ignore_index=True)
     key_to_signs(figure, table)

@@ -25,9 +25,8 @@ def section(study: Study) -> Iterator[Block]:
         "squared effects, where chance gives 1."
     )
     # Chance has a strongest place too.
-    shown = tests.assign(where=tests["where"].where(tests["p"] < SIGNIFICANT))
-    columns = {name: name for name in tests} | {"where": "strongest in"}
-    yield Table("Each method's whole pattern", PATTERNS, shown, columns)
+    tests["strongest in"] = tests.pop("where").where(tests["p"] < SIGNIFICANT)
+    yield Table("Each method's whole pattern", PATTERNS, tests)
     yield Figure("pattern_places")
     yield Folded("Each family's pattern", [Table("Families", "patterns/families")])
     if study.metadata(SUBNETWORKS)["families"]:

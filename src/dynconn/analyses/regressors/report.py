@@ -10,14 +10,7 @@ from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table
 from dynconn.core.formatting import count, decimals, in_sentence, listed, probability
 from dynconn.core.study import Study
 
-HEADINGS = {
-    "regressor": "Regressor",
-    "method": "Method",
-    "people": "People",
-    "r": "Held-out r",
-    "chance": "Chance",
-    "q": "q",
-}
+COLUMNS = ["regressor", "method", "people", "r", "chance", "q"]
 
 
 def findings(study: Study) -> Iterator[str]:
@@ -34,10 +27,8 @@ def results_text(study: Study) -> Iterator[str]:
 def _sentences(study: Study) -> Iterator[tuple[str, bool, str]]:
     summary = study.table("regressors/summary").dropna(subset="q")
     for regressor, rows in summary.groupby("regressor", sort=False):
-        name, people = (
-            regressor_label(str(regressor)),
-            count(rows["people"].max(), "person", "people"),
-        )
+        name = regressor_label(str(regressor))
+        people = count(rows["people"].max(), "person", "people")
         passed = rows[rows["q"] < SIGNIFICANT].sort_values("r", ascending=False)
         if passed.empty:
             sentence = f"No method's values clearly followed {name} within the scans of {people}."
@@ -65,10 +56,8 @@ def section(study: Study) -> Iterator[Block]:
     if not tested.any():
         return
     values["value"] = list(map(study.settings.value_label, values["method"], values["value"]))
-    for table in (summary, values):
-        table["method"] = [study.settings.title(name) for name in table["method"]]
     yield Figure("regressors")
-    yield Table("Each method against each regressor", "regressors/summary", summary, HEADINGS)
+    yield Table("Each method's held-out correlations", "regressors/summary", columns=COLUMNS)
     yield Figure("regressor_values")
     yield Folded(
         "Each value", [Table("Each value against each regressor", "regressors/values", values)]

@@ -3,26 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
 from dynconn.analyses.timelines import MARGIN_SECONDS
 from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, cite
-from dynconn.core.formatting import count, decimals, in_sentence, listed, percent, probability
+from dynconn.core.formatting import (
+    count,
+    decimals,
+    first_few,
+    in_sentence,
+    listed,
+    percent,
+    probability,
+)
 from dynconn.core.study import Study
 
 MAX_SENTENCES = 4
-HEADINGS = {
-    "stimulus": "Stimulus",
-    "method": "Method",
-    "people": "People",
-    "agreement": "Agreement",
-    "agreement_low": "95% interval",
-    "chance": "Chance",
-    "q": "q",
-    "same_state": "Same state",
-    "same_state_chance": "By chance",
-}
+COLUMNS = [
+    *("stimulus", "method", "people", "agreement", "agreement_low", "chance", "q"),
+    *("same_state", "same_state_chance"),
+]
 
 
 def findings(study: Study) -> Iterator[str]:
@@ -71,27 +70,21 @@ def section(study: Study) -> Iterator[Block]:
     )
     yield from map(Notice, _notices(study))
     yield Figure("synchrony")
-    summary = _titled(study, study.table("synchrony/summary"))
-    yield Table("Agreement between people", "synchrony/summary", summary, HEADINGS)
+    yield Table("Agreement between people", "synchrony/summary", columns=COLUMNS)
     yield Figure("synchrony_states")
     yield Figure("synchrony_moments")
     values = study.table("synchrony/values")
     values["value"] = list(map(study.settings.value_label, values["method"], values["value"]))
     tables = [
-        Table("Agreement in each value", "synchrony/values", _titled(study, values)),
-        Table("Moments", "synchrony/moments", _titled(study, study.table("synchrony/moments"))),
+        Table("Agreement in each value", "synchrony/values", values),
+        Table("Moments", "synchrony/moments"),
     ]
     yield Folded("Each value, and the moments of agreement", tables)
 
 
-def _titled(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(method=[study.settings.title(name) for name in table["method"]])
-
-
 def _notices(study: Study) -> Iterator[str]:
     if alone := list(study.table("synchrony/stimuli").query("people < 2")["stimulus"]):
-        more = f" and {len(alone) - 3} more" if len(alone) > 3 else ""
-        yield f"Only one person had {', '.join(alone[:3])}{more}, so there is no one to agree with."
+        yield f"Only one person had {first_few(alone, 3)}, so there is no one to agree with."
     unchanging = study.table("synchrony/summary").groupby("method")["unchanging_scans"].sum()
     if each := [
         f"{count(n, 'scan')} under {in_sentence(study.settings.title(str(m)))}"
