@@ -296,3 +296,20 @@ def test_findings_that_fare_alike_share_one_sentence_on_robustness():
     assert other.startswith("The finding on c (b-a, n = 4) stayed significant under 0 of 1")
     assert "but only 0 of them were varied at all" in nulls
     assert "bear on 4 of 5 primary tests, of which 1 could not be followed" in coverage
+
+
+def test_a_transient_that_starts_every_scan_is_named_beside_its_state():
+    rng = np.random.default_rng(0)
+    series = rng.normal(size=(16, 60, 6))
+    series[:, :4] += 8 * np.array([1, 1, 1, -1, -1, -1])
+    scans = pd.DataFrame({"scan": [f"s{n}" for n in range(16)], "tr": 2.0})
+    study = dynconn.analyse(
+        dict(zip(scans["scan"], series, strict=True)),
+        scans,
+        analyses=["hmm"],
+        hmm={"count": 2, "restarts": 2},
+        statistics={"surrogate_draws": 1},
+    )
+    words = "HMM state 2 was tied to the time in the scan: it held the start of 100% of the scans"
+    assert words in list(texts(study))[1]
+    assert render_report(study).count("was tied to the time") == 2

@@ -71,7 +71,7 @@ class Ring(RegionAxis):
         ends = np.array([places.get_indexer(edges[f"region_{n}"].astype(str)) for n in (1, 2)])
         ring, along = self._on_ring(np.arange(self.count)), np.linspace(0, 1, 16)[:, None]
         arcs = list((1 - along) ** 2 * ring[ends[0], None] + along**2 * ring[ends[1], None])
-        signs = [SIGNS[sign][1] for sign in edges["sign"]]
+        signs = [SIGNS[sign][1] for sign in edges["sign"].fillna(0)]
         ax.add_collection(LineCollection(arcs, colors=signs, lw=0.6, alpha=0.75), autolim=False)
         for code, colour in enumerate(self.colours or [GREY]):
             x, y = ring[self.codes[self.order] == code].T
