@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dynconn.analyses.prediction.features import table_block
-from dynconn.analyses.prediction.models import fit_models
+from dynconn.analyses.prediction.models import Models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import performance_rows
 from dynconn.analyses.prediction.scoring import SHARED_TRAINING
 from dynconn.analyses.prediction.targets import targets_of
@@ -112,7 +112,8 @@ def one_draw(case: Callable[[Rng], Case], seed: int) -> pd.DataFrame:
         table_block("static/tables", [features(rng, roster, 150, None)]),
         table_block("states/tables", [features(rng, roster, 15, signal)]),
     ]
-    models = fit_models(blocks, splits := Splits(targets[-1], 5, seed))
+    splits = Splits(targets[-1], 5, seed)
+    models = Models(splits, list(fit_portions(blocks, splits, portions_of(splits))))
     rows = performance_rows(splits.target, splits.scorers, models.held_out(), SHARED_TRAINING)
     return pd.DataFrame(rows)
 

@@ -14,7 +14,7 @@ from dynconn.analyses.prediction import matrix
 from dynconn.analyses.prediction.confounds import level_basis
 from dynconn.analyses.prediction.features import table_block
 from dynconn.analyses.prediction.folds import inner_folds
-from dynconn.analyses.prediction.models import Models, fit_models, fit_portions, portions_of
+from dynconn.analyses.prediction.models import Models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import learning_rows, performance_rows, site_rows
 from dynconn.analyses.prediction.ridge import Products, TrainingSets, fit_ridge
 from dynconn.analyses.prediction.scoring import SHARED_TRAINING, Scorer
@@ -26,6 +26,10 @@ from dynconn.statistics.comparisons import Comparisons
 
 def targets(roster, **statistics):
     return targets_of(Comparisons(roster, Settings(statistics=statistics), "states"), roster.index)
+
+
+def fit_models(blocks, splits):
+    return Models(splits, list(fit_portions(blocks, splits, portions_of(splits))))
 
 
 def fitted(roster, static, dynamic=None, **statistics):

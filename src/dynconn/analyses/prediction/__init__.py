@@ -58,9 +58,8 @@ TANGENT_STEPS = (
         memory=lambda size: 1000,
     ),
     Step(
-        name="transform_tangent",
-        about="Take each scan's static connectivity into tangent space.",
         run=transform_tangent,
+        about="Take each scan's static connectivity into tangent space.",
         reads=(*READS_STATIC, f"{WHITENING}.npy"),
         writes=(_batches(TANGENT),),
     ),

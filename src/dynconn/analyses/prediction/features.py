@@ -61,33 +61,33 @@ class Cohort:
 
     def __init__(self, job: Job, tangent_stage: str) -> None:
         self.job, self.scans, self._tangent_stage = job, job.roster.index, tangent_stage
+        self._places = {name: place for place, name in enumerate(self.scans)}
         self.methods = [name for name in job.settings.tested_methods if name != STATIC]
         if job.settings.features:
             self.methods.append(USER_FEATURES.name)
 
     def own_blocks(self) -> Iterator[Block]:
         """Every block, scaled by this cohort."""
-        yield from self._static_blocks({})
+        yield from map(self._edge_block, (CORRELATIONS, TANGENT))
         for method in self.methods:
             if families := self._families(method):
                 yield table_block(f"{method}/tables", families)
             if self.job.results.has(name := f"{method}/edges"):
-                yield self._stored_edges(name, None)
+                yield self._edge_block(name)
 
     def blocks_like(
         self, scalings: Mapping[str, Scaling], features: Mapping[str, Sequence[str]]
     ) -> Iterator[Block]:
         """Those of another cohort's blocks that this one has too, in that cohort's scaling."""
-        yield from self._static_blocks(scalings)
         for name, scaling in scalings.items():
-            if (method := method_of(name)) not in self.methods:
+            if (method := method_of(name)) not in (STATIC, *self.methods):
                 continue
             if len(features[name]):
                 table = pd.concat([pd.DataFrame(), *self._families(method)], axis=1)
                 if set(features[name]) <= set(table):
                     yield table_block(name, [table[list(features[name])]], scaling)
             else:
-                yield self._stored_edges(name, scaling)
+                yield self._edge_block(name, scaling)
 
     def _families(self, method: str) -> list[pd.DataFrame]:
         tables = {
@@ -104,25 +104,16 @@ class Cohort:
         in_sheet = set(map(heading_key, self.job.roster.columns))
         return table[[n for n in table.columns if heading_key(without_unit(n)) not in in_sheet]]
 
-    def _static_blocks(self, scalings: Mapping[str, Scaling]) -> Iterator[Block]:
-        places = {name: place for place, name in enumerate(self.scans)}
-        for name, field in ((CORRELATIONS, "edges"), (TANGENT, "tangent")):
-            if self.job.results.has(name):
-                yield self._stored_edges(name, scalings.get(name))
-                continue
-            matrix = self._edge_matrix()
-            for scan, found in self.job.results.batches(self._tangent_stage):
-                matrix.put(places[scan], found[field])
-            yield edge_block(name, matrix, scalings.get(name))
-
-    def _edge_matrix(self) -> FeatureMatrix:
-        edges = self.job.selection.edge_count
-        return FeatureMatrix(len(self.scans), edges, self.job.results.scratch)
-
-    def _stored_edges(self, name: str, scaling: Scaling | None) -> Block:
-        matrix = self._edge_matrix()
-        for place, edges in enumerate(read_edges(self.job.results, method_of(name))):
-            matrix.put(place, edges)
+    def _edge_block(self, name: str, scaling: Scaling | None = None) -> Block:
+        """From a method's stored edges, or else from the batches of tangent space."""
+        results, (method, field) = self.job.results, name.split("/")
+        matrix = FeatureMatrix(len(self.scans), self.job.selection.edge_count, results.scratch)
+        if results.has(name):
+            for place, edges in enumerate(read_edges(results, method)):
+                matrix.put(place, edges)
+        else:
+            for scan, found in results.batches(self._tangent_stage):
+                matrix.put(self._places[scan], found[field])
         return edge_block(name, matrix, scaling)
 
 

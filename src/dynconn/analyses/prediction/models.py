@@ -97,10 +97,6 @@ def fit_portions(
         yield _kept(trainer, blocks, by_block, stacks)
 
 
-def fit_models(blocks: Sequence[Block], splits: Splits) -> Models:
-    return Models(splits, list(fit_portions(blocks, splits, portions_of(splits))))
-
-
 def _kept(
     trainer: Trainer,
     blocks: Sequence[Block],
