@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dynconn.analyses.prediction.features import table_block
+from dynconn.analyses.prediction.features import edge_block, table_block
+from dynconn.analyses.prediction.matrix import FeatureMatrix
 from dynconn.analyses.prediction.models import Models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import performance_rows
 from dynconn.analyses.prediction.scoring import SHARED_TRAINING
@@ -108,8 +109,10 @@ def one_draw(case: Callable[[Rng], Case], seed: int) -> pd.DataFrame:
     targets, _ = targets_of(Comparisons(roster, settings, "static"), roster.index)
     if not targets:
         return pd.DataFrame()
+    edges = FeatureMatrix(len(roster), 150)
+    edges.put(0, features(rng, roster, edges.features, None).to_numpy())
     blocks = [
-        table_block("static/tables", [features(rng, roster, 150, None)]),
+        edge_block("static/edges", edges),
         table_block("states/tables", [features(rng, roster, 15, signal)]),
     ]
     splits = Splits(targets[-1], 5, seed)

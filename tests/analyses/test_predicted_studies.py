@@ -1,6 +1,7 @@
 """Prediction, synchrony and regressors in whole studies, from series to sentences and figures."""
 
 import io
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -95,7 +96,17 @@ def test_the_pattern_names_the_planted_edge_and_its_regions(study):
     assert set(strongest.query("unit == 'region'")["first"][:2]) == set(planted)
 
 
-def test_the_stored_predictor_is_applied_to_another_cohort_as_the_manual_describes(study, folder):
+@pytest.mark.parametrize("has_equal_weights", [False, True])
+def test_the_stored_predictor_is_applied_to_another_cohort_as_the_manual_describes(
+    folder, tmp_path, has_equal_weights
+):
+    folder = shutil.copytree(folder, tmp_path / "discovery")
+    stored = dict(np.load(folder / "prediction/predictor.npz"))
+    if has_equal_weights:
+        # Releases up to 0.4.0 stored these, and their predictions must not change.
+        for block in ("static/edges", "static/tangent"):
+            stored[f"{block}/weight"] = np.full(28, 28**-0.5)
+        np.savez(folder / "prediction/predictor.npz", **stored)
     other = predicted(1, discovery=str(folder))
     external = other.table("prediction/external").set_index(["contrast", "features"])
     assert external.loc[("patient-control", "static"), "value_adjusted_low"] > 0.75
@@ -103,7 +114,7 @@ def test_the_stored_predictor_is_applied_to_another_cohort_as_the_manual_describ
     assert "discovery cohort's predictor" in " ".join(declared(other, "prediction").findings(other))
     assert not faults_of(other.figure("prediction_external"))
 
-    stored, upper, by_hand = study.array("prediction/predictor"), np.triu_indices(REGIONS, 1), []
+    upper, by_hand = np.triu_indices(REGIONS, 1), []
     for values in cohort(1)[0].values():
         whitened = stored["whitening"] @ ledoit_wolf(zscore(values))[0] @ stored["whitening"]
         eigenvalues, vectors = np.linalg.eigh(whitened)
@@ -136,6 +147,19 @@ def test_the_baseline_is_the_same_whether_or_not_static_is_among_the_analyses(st
     with_static = predicted(0, analyses=["static", "caps", "prediction"])
     found, expected = (each.table("prediction/scores") for each in (with_static, study))
     assert list(found["prediction_static"]) == pytest.approx(list(expected["prediction_static"]))
+
+
+def test_the_baseline_does_not_depend_on_the_order_of_the_frames(study):
+    """Otherwise it could take the credit for dynamics, as prewhitened correlations would."""
+    (series, scans), rng = cohort(0), np.random.default_rng(0)
+    series = {name: rng.permutation(values) for name, values in series.items()}
+    settings = {"analyses": ["static", "prediction"], "statistics": QUICK | {"variable": "score"}}
+    shuffled = dynconn.analyse(series, scans, **settings)
+    found, expected = (
+        each.table("prediction/scores").query("contrast == 'score'")["prediction_static"]
+        for each in (shuffled, study)
+    )
+    assert list(found) == pytest.approx(list(expected), abs=1e-3)
 
 
 def test_the_users_table_is_a_set_of_features_but_for_its_copies_of_the_sheet(tmp_path):

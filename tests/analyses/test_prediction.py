@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 from dynconn.analyses.prediction import matrix
 from dynconn.analyses.prediction.confounds import level_basis
-from dynconn.analyses.prediction.features import table_block
+from dynconn.analyses.prediction.features import edge_block, table_block
 from dynconn.analyses.prediction.folds import inner_folds
 from dynconn.analyses.prediction.models import Models, fit_portions, portions_of
 from dynconn.analyses.prediction.performance import learning_rows, performance_rows, site_rows
@@ -80,13 +80,37 @@ def test_the_products_are_the_same_whatever_fits_in_memory(count, memory, uses, 
     features = matrix.FeatureMatrix(30, count)
     for scan in rng.permutation(30):
         features.put(scan, values[scan])
-    features.standardise(features.own_scaling(np.full(count, 1 / count)))
+    features.standardise(matrix.Scaling(*features.mean_and_sd(), np.full(count, count**-0.5)))
     known = pd.DataFrame(values[:, 1:]).replace(np.inf, np.nan)
     x = ((known - known.mean()) / known.std(ddof=0)).fillna(0).clip(-4, 4).to_numpy()
     averaging = rng.permutation((np.eye(30) + np.eye(30, k=9))[:20] / 2)
     products, rows = features.products(sparse.csr_array(averaging), uses), averaging @ x
     found = products.to_rows(vectors if products.is_dual else products.to_features(vectors))
     assert found == pytest.approx(vectors @ rows @ rows.T / count, abs=2e-3)
+
+
+def scaled_edges(values):
+    edges = matrix.FeatureMatrix(*values.shape)
+    edges.put(0, values)
+    return edge_block("static/edges", edges).matrix.sum_scans(np.eye(len(values)))
+
+
+@given(st.integers(0, 10**6), st.integers(1, 30), st.sampled_from([1e-3, 1, 50]))
+def test_an_edge_is_scaled_by_its_own_variance_pooled_with_that_of_all_edges(seed, count, unit):
+    rng = np.random.default_rng(seed)
+    values = unit * (0.3 + rng.uniform(-1, 1, (16, count)) * rng.uniform(0.05, 1, count))
+    expected = (values - values.mean(0)) / np.sqrt((values.var(0) + values.var(0).mean()) / 2)
+    assert scaled_edges(values) == pytest.approx(expected / expected.var(0).sum() ** 0.5, abs=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("constant", [1, 5])
+def test_edges_that_do_not_vary_become_zero_and_spoil_no_others(constant):
+    values = np.random.default_rng(0).standard_normal((20, 5))
+    values[:, :constant] = [0, 0.4, np.nan, 0, 0][:constant]
+    found = scaled_edges(values)
+    assert not found[:, :constant].any()
+    assert (found[:, constant:].std(axis=0) > 0.2).all()
 
 
 @given(st.integers(0, 10**6))

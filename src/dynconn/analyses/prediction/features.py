@@ -12,6 +12,7 @@ from dynconn.cohort.inputs.values import heading_key, without_unit
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
 from dynconn.core.storage.edge_array import read_edges
+from dynconn.numerics.arrays import Floats
 
 STATIC, DYNAMIC, ALL, CONFOUNDS = "static", "dynamic", "all", "confounds"
 CORRELATIONS, TANGENT = "static/edges", "static/tangent"
@@ -51,7 +52,8 @@ def table_block(
     matrix = FeatureMatrix(*table.shape)
     matrix.put(0, table.to_numpy(float, na_value=np.nan))
     sizes = np.array([family.shape[1] for family in families])
-    scaling = scaling or matrix.own_scaling(np.repeat(1 / sizes / len(sizes), sizes))
+    shares = np.repeat(1 / sizes / len(sizes), sizes)
+    scaling = scaling or Scaling(*matrix.mean_and_sd(), np.sqrt(shares))
     matrix.standardise(scaling)
     return Block(name, matrix, scaling, list(table.columns))
 
@@ -118,6 +120,17 @@ class Cohort:
 
 
 def edge_block(name: str, matrix: FeatureMatrix, scaling: Scaling | None = None) -> Block:
-    scaling = scaling or matrix.own_scaling(np.full(matrix.features, 1 / matrix.features))
+    scaling = scaling or _pooled_scaling(*matrix.mean_and_sd())
     matrix.standardise(scaling)
     return Block(name, matrix, scaling)
+
+
+def _pooled_scaling(mean: Floats, sd: Floats) -> Scaling:
+    """Scales each edge by the mean of its own variance and that of all edges.
+
+    Edges share a unit and have much the same sampling noise. So one that varies little between
+    people is mostly noise, which scaling by its own variance alone would magnify.
+    """
+    typical = np.where(np.isfinite(sd), sd**2, 0).mean()
+    shares = 1 / (1 + typical / sd**2)
+    return Scaling(mean, sd, np.sqrt(shares / shares.sum()))

@@ -27,6 +27,7 @@ class Scaling:
     sd: Floats
     """Infinite for a feature that does not vary."""
     weight: Floats
+    """Their squares sum to 1, which is then the features' total variance."""
 
 
 class FeatureMatrix:
@@ -59,8 +60,8 @@ class FeatureMatrix:
         self._file.readinto(out.data)
         return out
 
-    def own_scaling(self, shares: Floats) -> Scaling:
-        """The scaling under which the features have these shares of a total variance of 1."""
+    def mean_and_sd(self) -> tuple[Floats, Floats]:
+        """Of each feature's known values. The SD is infinite for one that does not vary."""
         known, total, squares = np.zeros((3, self.features))
         for _, values in self.chunks():
             known += len(values) - _zero_missing(values).sum(axis=0)
@@ -71,7 +72,7 @@ class FeatureMatrix:
             _zero_missing(values)
             squares += np.einsum("sf,sf->f", values, values, dtype=float)
         sd = np.sqrt(squares / known)
-        return Scaling(mean, np.where(sd > 1e-6 * np.abs(mean), sd, np.inf), np.sqrt(shares))
+        return mean, np.where(sd > 1e-6 * np.abs(mean), sd, np.inf)
 
     def standardise(self, scaling: Scaling) -> None:
         for rows, values in self.chunks():
