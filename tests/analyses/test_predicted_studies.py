@@ -69,9 +69,10 @@ def folder(study, tmp_path_factory):
 
 def test_findings_claim_a_gain_only_where_the_dynamics_carry_the_target(study):
     group, score, refused = declared(study, "prediction").findings(study)
-    assert "patient-control" in group and "no clear gain" in group
+    assert "patient against control" in group and "no clear gain" in group
     assert "score" in score and "improved" in score
-    assert "could not be predicted: an interaction" in refused
+    assert "is above chance" in group and "is not clearly above chance" in score
+    assert "could not predict" in refused and ": an interaction" in refused
     check_figures(study, "prediction")
 
 

@@ -17,8 +17,9 @@ from dynconn.core.blocks import (
     code,
     see_figure,
 )
-from dynconn.core.formatting import count, decimals, in_sentence, listed
+from dynconn.core.formatting import count, decimals, in_sentence, interval, listed
 from dynconn.core.study import Study
+from dynconn.report.names import Names
 
 CONFOUNDS = {
     "mean_fd": "head motion",
@@ -31,14 +32,11 @@ HEADINGS = {
     "features": "Features",
     "metric": "Metric",
     "value": "Raw",
-    "value_low": "95% from",
-    "value_high": "to",
+    "interval": "95% interval",
     "value_adjusted": "Confounds removed",
-    "value_adjusted_low": "95% from",
-    "value_adjusted_high": "to",
+    "value_adjusted_low": "95% interval",
     "gain": "Gain over static",
-    "gain_low": "95% from",
-    "gain_high": "to",
+    "gain_low": "95% interval",
     "n": "n",
 }
 METRIC_NAMES = {
@@ -57,16 +55,17 @@ def findings(study: Study) -> Iterator[str]:
 
 
 def _external_and_refused(study: Study) -> Iterator[str]:
+    names = Names(study)
     for contrast, rows in _by_contrast(_external(study)):
         row = rows.loc["all" if "all" in rows.index else "static"]
         yield (
-            f"The discovery cohort's predictor of {contrast}, from "
+            f"The discovery cohort's predictor of {names.contrast(contrast)}, from "
             f"{'all features' if row.name == 'all' else 'static connectivity'}, reached "
             f"{_performance(row)} in this cohort{_where_adjusted(row)} "
-            f"(n = {_subjects(row)}, chance {row['chance']:g}){_unless_shared(study)}."
+            f"(n = {_subjects(row)}), {_against_chance(row)}{_unless_shared(study)}."
         )
     for row in study.table("prediction/refused").itertuples():
-        yield f"{row.contrast} could not be predicted: {row.reason}."
+        yield f"We could not predict {names.contrast(str(row.contrast))}: {row.reason}."
 
 
 def section(study: Study) -> Iterator[Block]:
@@ -123,13 +122,15 @@ def methods_text(study: Study) -> Iterator[str]:
     if performance.empty:
         return
     cluster, metrics = study.settings.statistics.cluster, performance["metric"].unique()
+    targets = map(Names(study).contrast, performance["contrast"].unique())
     yield (
-        f"We predicted {listed(performance['contrast'].unique())} in held-out subjects "
+        f"We predicted {listed(targets)} in held-out subjects "
         f"({listed(performance['scheme'].unique(), 'or')}) by ridge regression. All scans of one "
         f"{cluster or 'subject'} were held out together. The static baseline combined Fisher's z "
         f"of the correlations with their tangent-space embedding {cite('dadi2019')}."
     )
     yield (
+        "Each edge was scaled by the mean of its own variance and that of all edges. "
         "Each block of features had its own model, and blocks were stacked by non-negative ridge "
         "regression, with weights shrunk towards the static model. Penalties and stacking weights "
         "came from up to five inner folds of the training subjects, which kept sites whole where "
@@ -176,9 +177,9 @@ def _gain_sentence(study: Study, contrast: str, rows: pd.DataFrame) -> str:
     given = f" with {removed} removed" if removed and is_adjusted else ""
     given += f" (not {lacking}, which too many lack)" if lacking and is_adjusted else ""
     sentence = (
-        f"For {contrast}, static connectivity reached {_performance(static)} in "
-        f"{count(_subjects(static), 'held-out subject')}{given}, where chance is "
-        f"{static['chance']:g}"
+        f"For {Names(study).contrast(contrast)}, static connectivity reached "
+        f"{_performance(static)} in {count(_subjects(static), 'held-out subject')}{given}, "
+        f"{_against_chance(static)}"
     )
     if not is_adjusted:
         return f"{sentence}; too little is left to predict once the confounds are removed"
@@ -196,11 +197,21 @@ def _gain_sentence(study: Study, contrast: str, rows: pd.DataFrame) -> str:
     return f"{sentence}; adding {added} {verdict} ({gain}, 95% interval {low} to {high})"
 
 
-def _performance(row: Any) -> str:
-    """Such as "an AUROC of 0.74 (0.70 to 0.78)": the adjusted value, where there is one."""
+def _value_and_interval(row: Any) -> Any:
+    """The adjusted value, where there is one, and the ends of its interval."""
     columns = ["value_adjusted", "value_adjusted_low", "value_adjusted_high"]
-    value, low, high = row[columns if pd.notna(row["value_adjusted"]) else ["value", "low", "high"]]
-    return f"an {METRICS[row['metric']]} of {decimals(value)} ({decimals(low)} to {decimals(high)})"
+    return row[columns if pd.notna(row["value_adjusted"]) else ["value", "low", "high"]]
+
+
+def _performance(row: Any) -> str:
+    value, low, high = map(decimals, _value_and_interval(row))
+    return f"an {METRICS[row['metric']]} of {value} (95% interval {low} to {high})"
+
+
+def _against_chance(row: Any) -> str:
+    _, low, _ = _value_and_interval(row)
+    verdict = "above" if low > row["chance"] else "not clearly above"
+    return f"which is {verdict} chance ({row['chance']:g})"
 
 
 def _subjects(row: Any) -> int:
@@ -228,6 +239,7 @@ def _signed(gain: float) -> str:
 
 
 def _table(study: Study, title: str, source: str) -> Table:
-    rows = study.table(source).rename(columns={"low": "value_low", "high": "value_high"})
+    rows = study.table(source)
+    rows = rows.assign(interval=list(map(interval, rows["low"], rows["high"])))
     rows["features"] = [set_title(study, name) for name in rows["features"]]
     return Table(title, source, rows.assign(metric=rows["metric"].map(METRICS)), HEADINGS)
