@@ -8,16 +8,17 @@ Each scan is measured once, with the default methods, and the studies are drawn 
 import sys
 from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from timing import DATA, REPOSITORY, show
 
+import dynconn
 from dynconn.core import SIGNIFICANT
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
-from dynconn.methods.states import courses as states
-from dynconn.methods.thermodynamics import courses as thermodynamics
+from dynconn.methods.steps import published_model
 from dynconn.numerics.connectivity.scaling import z_scores
 from dynconn.numerics.connectivity.surrogates import phase_surrogate
 from dynconn.numerics.seeding import random_stream
@@ -58,6 +59,7 @@ KINDS = {
         "bursts of white noise of 1 SD": made_up.noise_bursts,
         "bursts of white noise of 0.4 SD": partial(made_up.noise_bursts, size=0.4),
         "bursts of white noise of 0.2 SD": partial(made_up.noise_bursts, size=0.2),
+        "bursts of white noise of 0.14 SD": partial(made_up.noise_bursts, size=0.14),
         "curved drift": made_up.curved_drift,
         "fading amplitude": made_up.fading,
         "deep breaths": made_up.deep_breaths,
@@ -71,6 +73,11 @@ KINDS = {
         "a skewed signal": made_up.skewed,
         "two runs joined": made_up.joined_runs,
         "head nods": made_up.head_nods,
+        "a third of the regions flicker": made_up.flickering_regions,
+        "splines across gaps, then filtered": made_up.splines_then_filtered,
+        "frames deleted without a mark": made_up.deleted_frames,
+        "bursts of fast oscillations": made_up.oscillations,
+        "uneven global bursts": made_up.uneven_bursts,
     },
     "switching": {
         "two matrices": made_up.two_matrices,
@@ -82,6 +89,9 @@ KINDS = {
         "a Markov chain of three sets of modules": made_up.markov_modules,
         "two networks as allies and rivals": made_up.allies_and_rivals,
         "in and out of one's own correlations": made_up.integration,
+        "half the regions change allegiance": made_up.changing_allegiance,
+        "modules wax and wane": made_up.waxing_modules,
+        "the whole brain couples": made_up.whole_brain_coupling,
     },
     "weak switching": {
         "gradual turns between two matrices": made_up.gradual_turns,
@@ -89,14 +99,15 @@ KINDS = {
         "one switch": made_up.one_switch,
     },
     "later artefact": {
-        "a third of the regions flicker": made_up.flickering_regions,
-        "splines across gaps, then filtered": made_up.splines_then_filtered,
-        "frames deleted without a mark": made_up.deleted_frames,
-        "bursts of fast oscillations": made_up.oscillations,
+        "travelling global waves": made_up.travelling_waves,
+        "a global signal that grows": made_up.drowsiness,
+        "uneven bursts, then global signal regression": made_up.regressed_bursts,
+        "motion that neighbours share": made_up.local_motion,
     },
     "later switching": {
-        "half the regions change allegiance": made_up.changing_allegiance,
-        "modules wax and wane": made_up.waxing_modules,
+        "modules come and go, seen through blood flow": made_up.haemodynamic_states,
+        "three networks take turns": made_up.rotating_networks,
+        "two halves are opposed at times": made_up.opposed_halves,
     },
 }
 ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}
@@ -106,26 +117,47 @@ DESIGNS = {
     "30 families": partial(families, count=30),
 }
 SETTINGS = Settings()
-MODEL = {"states": np.load(DATA / "expected" / "template53.npy"), "epsilon": 0.018, "theta": 0.067}
+#: The first had global signal regression, and the second had not.
+COHORTS = ("NYU", "pain")
+REGIONS = 53
 
 
-def features_of(values):
+@cache
+def real_scans(cohort):
+    """The pain study's scans are cut to as many regions as NYU's have, and taken at its TR."""
+    folder = DATA / ("abide53" if cohort == "NYU" else cohort)
+    sheet = pd.read_table(folder / "scans.tsv")
+    sheet = sheet.query("site == 'NYU' and group == 'control'") if cohort == "NYU" else sheet
+    scans = [np.load(folder / path).astype(float) for path in sheet["path"]]
+    alive = np.flatnonzero(np.all([scan.std(axis=0) > 0 for scan in scans], axis=0))
+    regions = alive[np.linspace(0, len(alive) - 1, REGIONS).astype(int)]
+    return [scan[: min(map(len, scans)), regions] for scan in scans]
+
+
+@cache
+def model_of(cohort):
+    series = {f"s{number}": scan for number, scan in enumerate(real_scans(cohort))}
+    sheet = pd.DataFrame({"scan": list(series), "tr": made_up.TR})
+    study = dynconn.analyse(series, sheet, analyses=["states"], cohort={"allow_copies": True})
+    return published_model(study, SETTINGS.method("states"))
+
+
+def features_of(values, model):
     scan, found = ScanSeries("scan", values, made_up.TR, coverage=0.8, precision=np.float32), {}
-    for method in (thermodynamics, states):
-        found |= method.summarise(method.transform(scan, MODEL, SETTINGS), MODEL, SETTINGS)
+    for method in map(SETTINGS.method, ("thermodynamics", "states")):
+        found |= method.summarise(method.transform(scan, model, SETTINGS), model, SETTINGS)
     return found
 
 
 @cache
-def pool_of(case, realisation=0):
-    """NYU's controls, made stationary, with the case's addition."""
-    sheet = pd.read_table(DATA / "abide53" / "scans.tsv")
-    paths = sheet.query("site == 'NYU' and group == 'control'")["path"]
+def pool_of(case, cohort, realisation=0):
+    """The cohort's scans, made stationary, with the case's addition."""
     rng = random_stream(0, "verdicts", realisation)
-    real = (np.load(DATA / "abide53" / path).astype(float) for path in paths)
-    stationary = [z_scores(phase_surrogate(scan, rng)) for scan in real]
+    stationary = [z_scores(phase_surrogate(scan, rng)) for scan in real_scans(cohort)]
     scans = [ADDITIONS[case](scan, stationary[i - 1], rng) for i, scan in enumerate(stationary)]
-    return measured(scans, features_of, made_up.TR, SURROGATES, rng)
+    return measured(
+        scans, partial(features_of, model=model_of(cohort)), made_up.TR, SURROGATES, rng
+    )
 
 
 def percentages(table):
@@ -137,30 +169,33 @@ def percentages(table):
         "green_or_overshot": table["verdict"].isin([BEYOND, OVERSHOT]),
     }
     found = pd.DataFrame({name: 100 * rate(table, rows) for name, rows in counted.items()})
-    return found.assign(green_of_findings=100 * found["green"] / found["finding"]).reset_index()
+    return found.reset_index()
 
 
 def rates(studies):
     rng, tables = random_stream(0, "verdicts", "studies"), []
-    pools = {case: pool_of(case) for case in ADDITIONS}
     kinds = {case: kind for kind, cases in KINDS.items() for case in cases}
-    for size, count in ((GROUP_SIZE, studies), (LARGE_GROUP_SIZE, studies // 5)):
+    sizes = (GROUP_SIZE, studies), (LARGE_GROUP_SIZE, studies // 5)
+    for cohort, (size, count) in product(COHORTS, sizes):
+        pools = {case: pool_of(case, cohort) for case in ADDITIONS}
         found = percentages(verdicts_of((two_groups(pools, size, rng) for _ in range(count)), rng))
-        tables.append(found.assign(kind=found["case"].map(kinds), group_size=size, studies=count))
-    pools = [pool_of("nothing"), pool_of("nothing", 1)]
-    pools += [pool_of("two matrices"), pool_of("two matrices", 1)]
+        found["kind"] = found["case"].map(kinds)
+        tables.append(found.assign(cohort=cohort, group_size=size, studies=count))
+    pools = [pool_of(case, "NYU", n) for case in ("nothing", "two matrices") for n in (0, 1)]
     for case, design in DESIGNS.items():
         found = percentages(verdicts_of((design(pools, rng=rng) for _ in range(studies)), rng))
-        tables.append(found.assign(kind="static effect", case=case, studies=studies))
+        tables.append(found.assign(cohort="NYU", kind="static effect", case=case, studies=studies))
     table = pd.concat(tables).astype({"group_size": "Int64"})
-    return table.set_index(["kind", "case", "group_size", "studies"]).reset_index()
+    return table.set_index(["cohort", "kind", "case", "group_size", "studies"]).reset_index()
 
 
 def under_seeds(studies, finding_draws):
     """How often two sets of surrogates give one finding different verdicts."""
     rng = random_stream(0, "verdicts", "seeds")
     cases = ["nothing", *KINDS["switching"], *KINDS["weak switching"]]
-    drawn = (two_groups({c: pool_of(c) for c in cases}, GROUP_SIZE, rng) for _ in range(studies))
+    drawn = (
+        two_groups({c: pool_of(c, "NYU") for c in cases}, GROUP_SIZE, rng) for _ in range(studies)
+    )
     repeated = (
         replace(s, cases={f"{c}#{n}": pool for c, pool in s.cases.items() for n in range(SEEDS)})
         for s in drawn

@@ -5,9 +5,9 @@ random generator.
 """
 
 import numpy as np
-from scipy import signal
+from scipy import signal, stats
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import convolve1d, gaussian_filter1d
 
 TR = 2.0
 BAND = signal.butter(2, (0.01, 0.1), "bandpass", fs=1 / TR, output="sos")
@@ -268,3 +268,65 @@ def waxing_modules(scan, other, rng):
     share = 0.8 * np.sin(np.pi * (seconds(scan) / 150 + rng.random())) ** 2
     signals = other[:, 11 * (np.arange(scan.shape[1]) % 5)]
     return np.sqrt(1 - share) * scan + np.sqrt(share) * signals
+
+
+def uneven_bursts(scan, other, rng):
+    """Two global bursts, which reach some regions seven times as strongly as others."""
+    burst = episodes(scan, rng, 2, 30) * smooth_noise(rng, (len(scan), 1), 2)
+    return scan + burst * rng.uniform(0.2, 1.4, scan.shape[1])
+
+
+def whole_brain_coupling(scan, other, rng, share=0.4):
+    """All regions share one signal in every other block, at the same variance."""
+    weight = share * blocks(scan, rng)
+    return np.sqrt(1 - weight) * scan + np.sqrt(weight) * other[:, :1]
+
+
+def travelling_waves(scan, other, rng):
+    """Three bursts of a global signal, which reaches the regions up to 8 s apart."""
+    burst = (episodes(scan, rng, 3, 30) * smooth_noise(rng, (len(scan), 1), 2))[:, 0]
+    return scan + np.column_stack([np.roll(burst, n) for n in rng.integers(5, size=scan.shape[1])])
+
+
+def drowsiness(scan, other, rng):
+    """A global signal that grows from nothing to 1 SD."""
+    return scan + np.linspace(0, 1, len(scan))[:, None] * smooth_noise(rng, (len(scan), 1), 2)
+
+
+def regressed_bursts(scan, other, rng):
+    """What global signal regression leaves of uneven bursts."""
+    scan = uneven_bursts(scan, other, rng)
+    mean = scan.mean(axis=1, keepdims=True)
+    return scan - mean @ np.linalg.lstsq(mean, scan)[0]
+
+
+def local_motion(scan, other, rng):
+    """Four stretches of noise that neighbouring regions share, band-passed."""
+    noise = gaussian_filter1d(rng.normal(size=scan.shape), 3, axis=1)
+    return scan + band_passed(2 * episodes(scan, rng, 4, 10) * noise / noise.std())
+
+
+def haemodynamic_states(scan, other, rng):
+    """Neural signals switch between three modules and none, and are seen through blood flow."""
+    weight = 0.8 * blocks(scan, rng, 75)
+    shared = rng.normal(size=(len(scan), 3))[:, np.arange(scan.shape[1]) % 3]
+    neural = np.sqrt(1 - weight) * rng.normal(size=scan.shape) + np.sqrt(weight) * shared
+    lags = np.arange(0, 32, TR)
+    response = stats.gamma.pdf(lags, 6) - stats.gamma.pdf(lags, 16) / 6
+    seen = convolve1d(neural, response, axis=0, mode="wrap")
+    return 0.5 * scan + 0.75**0.5 * seen / seen.std(axis=0)
+
+
+def rotating_networks(scan, other, rng):
+    """One of three networks is coupled at a time, each for a minute."""
+    turn = (seconds(scan) / 60 + rng.uniform(0, 3)).astype(int) % 3
+    weight = gaussian_filter1d(0.7 * (turn == np.arange(scan.shape[1]) % 3), 3 / TR, axis=0)
+    return np.sqrt(1 - weight) * scan + np.sqrt(weight) * other[:, :1]
+
+
+def opposed_halves(scan, other, rng):
+    """Half the regions go against the others for a minute in every three."""
+    is_on = (seconds(scan) / 60 + rng.uniform(0, 3)) % 3 < 1
+    weight = gaussian_filter1d(0.7 * is_on, 3 / TR, axis=0)
+    signs = np.resize([1, -1], scan.shape[1])
+    return np.sqrt(1 - weight) * scan + np.sqrt(weight) * signs * other[:, :1]

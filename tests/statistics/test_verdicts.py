@@ -115,6 +115,25 @@ def test_a_small_artefact_counts_if_it_is_clearer_than_the_excess(noise_sd, verd
     assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
 
 
+@pytest.mark.parametrize(
+    ("sign", "trade_off", "noise_sd", "verdict"),
+    [
+        (1, 0.3, 0.01, rule.BEYOND),
+        (-1, -0.3, 0.01, rule.BEYOND),
+        (1, -0.3, 0.01, rule.ARTEFACT),
+        (1, 0.1, 0.01, rule.ARTEFACT),
+        (1, 0.3, 3, rule.ARTEFACT),
+    ],
+)
+def test_only_a_clear_trade_off_in_the_same_level_explains_the_global_signal(
+    sign, trade_off, noise_sd, verdict
+):
+    roster, is_raised, observed, phase = five_features("group")
+    indices = pd.DataFrame({"global signal": 0.1 * sign, "trade-off": trade_off}, roster.index)
+    indices = indices.mul(is_raised, axis=0) + noise(roster, 2, 5).to_numpy() * [0.01, noise_sd]
+    assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
+
+
 def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     z = z_scores(np.random.default_rng(0).standard_t(5, (80, 6)).cumsum(axis=0))
     windows = [slice(start, start + 16) for start in range(0, 65, 4)]
@@ -126,10 +145,13 @@ def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     shared = np.array([np.cov(z[window].T, bias=True).mean(axis=1) for window in windows])
     whole = [z[window].mean(axis=1).var() for window in windows]
     parts = [stats.linregress(whole, each).slope * np.std(whole) for each in shared.T]
-    bends = z[2:] - 2 * z[1:-1] + z[:-2]
-    bends /= bends.std(axis=0)
-    rest = np.square(bends @ np.linalg.eigh(bends.T @ bends)[1][:, :-1]).sum(axis=1)
+    mean = z.mean(axis=1, keepdims=True)
+    components = (z - mean) @ np.linalg.eigh(np.cov((z - mean).T))[1]
+    main, minor = components[:, -1:], components[:, :-1]
+    bends = minor[2:] - 2 * minor[1:-1] + minor[:-2]
+    rest = np.square(bends).sum(axis=1) / np.square(minor[1:-1]).sum(axis=1)
     lowest = pd.Series(rest / rest.mean()).rolling(3).min()
+    logs = np.log([[x[w].var(axis=0).sum() for w in windows] for x in (mean, main, minor)])
     expected = {
         "amplitude": np.log(local).var(axis=0).mean(),
         "spikes": np.log(stats.kurtosis(z, fisher=False)).mean(),
@@ -137,10 +159,17 @@ def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
         "bad frames": np.log(lowest + 0.01).std(ddof=0),
         "drift": np.mean([stats.linregress(np.arange(80), x).rvalue ** 2 for x in z.T]),
         "global signal": np.sort(parts)[:4].mean(),
+        "trade-off": -np.corrcoef(logs)[0, 1:].min(),
     }
     found = artefact_indices(np.vstack([1e4 + z * np.arange(1, 7), np.full(6, np.nan)]), tr=2)
-    assert tuple(found) == INDICES == tuple(rule.ARTEFACTS)
+    assert tuple(found) == INDICES == (*rule.ARTEFACTS, "trade-off")
     assert found == pytest.approx(expected, rel=2e-3)
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (6, 40), (60, 1), (60, 2)])
+def test_the_indices_are_finite_for_the_smallest_scans(shape):
+    series = np.random.default_rng(0).normal(size=shape)
+    assert np.isfinite([*artefact_indices(series, tr=2).values()]).all()
 
 
 def stationary_scans(count, rng, regions=16):
@@ -167,16 +196,31 @@ def unchanged(scan, other, rng):
 
 def test_artefacts_are_not_green_and_switching_is():
     artefacts = ("spikes", "gain", "transient", "global_bursts", "noise_bursts", "heavy_tails")
-    pool = {name: pool_of(getattr(made_up, name)) for name in (*artefacts, "soft_switches")}
+    artefacts += ("uneven_bursts",)
+    switching = ["soft_switches", "whole_brain_coupling"]
+    pool = {name: pool_of(getattr(made_up, name)) for name in (*artefacts, *switching)}
     pool["interpolated"] = pool_of(partial(made_up.interpolated_frames, count=2, length_seconds=8))
     pool["frozen"] = pool_of(made_up.frozen_frames)
     artefacts += ("interpolated", "frozen")
     pool["nothing"], rng = pool_of(unchanged), np.random.default_rng(0)
     found = made_up_verdicts((two_groups(pool, 30, rng) for _ in range(20)), rng)
     green = rate(found, found["verdict"] == rule.BEYOND)
-    assert green["soft_switches"] >= 0.9 and green.drop("soft_switches").max() <= 0.1
+    assert green[switching].min() >= 0.9 and green.drop(switching).max() <= 0.1
     # The check matters: by their excess alone, the artefacts would pass.
     assert rate(found, found["q_excess"].astype(float) < 0.05)[list(artefacts)].mean() > 0.5
+
+
+def test_faint_noise_counts_as_bad_frames_and_modules_that_wax_and_wane_do_not():
+    rng = np.random.default_rng(0)
+    scans = stationary_scans(12, rng, regions=53)
+
+    def excess(addition):
+        changed = [addition(scan, scans[i - 1], rng) for i, scan in enumerate(scans)]
+        pool = measured(changed, lambda scan: {}, made_up.TR, 1, rng)
+        return np.mean(pool[:, 0] - pool[:, 1], axis=0)[INDICES.index("bad frames")]
+
+    faint = excess(partial(made_up.noise_bursts, size=0.14))
+    assert abs(excess(made_up.waxing_modules)) < rule.ARTEFACTS["bad frames"].least < faint
 
 
 def test_the_excess_is_calibrated_under_visits_and_families():

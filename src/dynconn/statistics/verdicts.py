@@ -10,6 +10,7 @@ from scipy.special import fdtrc, stdtrit
 
 from dynconn.core import SIGNIFICANT
 from dynconn.numerics.arrays import Floats
+from dynconn.numerics.artefacts import INDICES
 from dynconn.statistics.comparisons import RESULT_COLUMNS, Comparisons, concatenate
 from dynconn.statistics.regression import fdr
 
@@ -40,8 +41,8 @@ class Artefact:
     meaning: str
     least: float
     """True switching moves most indices a little, so a smaller difference does not count."""
-    counts_if_clearer: bool = False
-    """Whether a smaller difference counts if its t is larger than that of every excess.
+    clearer_by: float = np.inf
+    """A smaller difference counts too if its t is so many times that of every excess.
 
     That holds a weak artefact back in a cohort of any size. It suits only the indices that true
     switching moves less than it moves the measures.
@@ -49,13 +50,16 @@ class Artefact:
 
 
 ARTEFACTS = {
-    "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08, True),
-    "spikes": Artefact("spikes, transients or heavy tails", 0.05, True),
+    "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08, 1),
+    "spikes": Artefact("spikes, transients or heavy tails", 0.05, 1),
     "smoothness": Artefact("how much the signal's smoothness varies over time", 0.03),
-    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.12),
+    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.06, 1.25),
     "drift": Artefact("drift", 0.01),
-    "global signal": Artefact("bursts of global signal", 0.006, True),
+    "global signal": Artefact("bursts of global signal", 0.006, 1),
 }
+#: A difference in the global signal is one of connectivity if the trade-off differs the same way by
+#: this much. Added signals of any size moved it by less than a third of that.
+LEAST_TRADE_OFF = 0.15
 #: Surrogates reproduce an effect if they are shown to give more than this share of it.
 MOST = 0.5
 #: No surrogate is exact, so an excess below this share of the effect is not counted.
@@ -151,11 +155,11 @@ class Evidence:
             Estimates.matching(primary[KEYS], tests[tests["series"] == series])
             for series in ("phase", "observed_minus_phase")
         )
-        self.artefacts = {
+        self.indices = {
             name: Estimates.matching(
                 primary[["method", "contrast"]], artefacts[artefacts["artefact"] == name]
             )
-            for name in ARTEFACTS
+            for name in INDICES
         }
         # A surrogate varies about as much as a stationary scan does, and k of them are averaged.
         self.noise_share = 1 / (1 + primary["draws"].to_numpy(float))
@@ -205,18 +209,24 @@ class Evidence:
 
     def _artefacts(self, clearest_excess: Floats, shift: float, noise: Floats) -> Any:
         """The names of the artefacts that go with each test's contrast, joined by commas."""
-        differing = []
+        counting = {}
         for name, artefact in ARTEFACTS.items():
-            tests = self.artefacts[name]
-            strength = tests.strength(shift * np.where(tests.effect < 0, -1, 1), noise)
-            size = tests.size * (1 + shift * np.sqrt(noise) * tests.se / np.abs(tests.effect))
+            size, strength = self._difference(name, shift, noise)
             # An omnibus test has no size, so there any clear difference counts.
-            counts = ~(np.abs(size) < artefact.least)
-            counts |= artefact.counts_if_clearer & (strength > clearest_excess)
-            differing.append(counts & (tests.p(strength) < SIGNIFICANT / len(ARTEFACTS)))
-        return np.array(
-            [", ".join(compress(ARTEFACTS, row)) for row in np.transpose(differing)], str
-        )
+            counting[name] = (strength > 0) & ~(np.abs(size) < artefact.least)
+            counting[name] |= strength > artefact.clearer_by * clearest_excess
+        size, strength = self._difference("trade-off", -shift, noise)
+        size = size * np.sign(self.indices["global signal"].effect)
+        counting["global signal"] &= ~((strength > 0) & (size > LEAST_TRADE_OFF))
+        rows = zip(*counting.values(), strict=True)
+        return np.array([", ".join(compress(counting, row)) for row in rows], str)
+
+    def _difference(self, index: str, shift: float, noise: Floats) -> tuple[Floats, Floats]:
+        """How much an index differs, and its |t|, which is 0 unless it is significant."""
+        tests = self.indices[index]
+        strength = tests.strength(shift * np.where(tests.effect < 0, -1, 1), noise)
+        size = tests.size * (1 + shift * np.sqrt(noise) * tests.se / np.abs(tests.effect))
+        return size, np.where(tests.p(strength) < SIGNIFICANT / len(ARTEFACTS), strength, 0)
 
 
 def _fieller(

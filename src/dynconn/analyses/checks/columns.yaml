@@ -18,7 +18,7 @@ statistics/artefacts:
   columns:
     method: The method, whose frames and covariates are used
     contrast: The contrast's name
-    artefact: "`amplitude`, `spikes`, `smoothness`, `bad frames`, `drift` or `global signal`"
+    artefact: "`amplitude`, `spikes`, `smoothness`, `bad frames`, `drift`, `global signal`, or `trade-off`, which is no artefact: how far the rest of the signal falls when the global signal rises"
     effect: Adjusted difference, or slope, in the index
     size: The same as a difference; for a score, over two SDs of it
     se: The effect's standard error

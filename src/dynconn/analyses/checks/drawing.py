@@ -18,9 +18,10 @@ from dynconn.core.job import Job
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.steps import SELECTION
 from dynconn.core.storage.batches import Fields
-from dynconn.core.storage.results import MemoryResults
+from dynconn.core.storage.results import Results
 from dynconn.methods.steps import published_model
 from dynconn.numerics.artefacts import artefact_indices
+from dynconn.statistics.edges import edge_places
 
 Plan = dict[str, dict[str, Any]]
 #: How ``statistics/tests`` names a single edge.
@@ -109,8 +110,7 @@ class DrawnFeatures:
         maps, found = self.method.edge_maps(scan, courses, self.model, self.job.settings), []
         for feature in self.families[self.method.cells]:
             state, *ends = EDGE.findall(feature)[0]
-            first, second = sorted(map(list(scan.regions).index, ends))
-            edge = first * len(scan.regions) - first * (first + 1) // 2 + second - first - 1
+            edge = edge_places([list(scan.regions).index(end) for end in ends], len(scan.regions))
             found.append(maps[int(state or 1) - 1, edge])
         return found
 
@@ -118,7 +118,7 @@ class DrawnFeatures:
         """Only the method's tables hold these, so it writes them for a cohort of the surrogates."""
         from dynconn.core.features import family_values
 
-        selection, tables = self.job.selection, MemoryResults()
+        selection, tables = self.job.selection, Results()
         cohort = {f"{number:05d}": courses for number, courses in enumerate(self.courses)}
         selection = replace(selection, scans=dict.fromkeys(cohort, selection.scans[scan]))
         tables.write_metadata(SELECTION.removesuffix(".json"), asdict(selection))

@@ -1,6 +1,7 @@
 """The rule for verdicts, in words for a paper."""
 
 from collections.abc import Iterator
+from math import inf
 
 from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import cite
@@ -31,8 +32,10 @@ def methods_text(study: Study) -> Iterator[str]:
             f"The same model tested indices of {listed(list(ARTEFACTS))}, each less its "
             f"surrogates' mean. An index counted as an artefact at p < {SIGNIFICANT}/"
             f"{len(ARTEFACTS)} and above a fixed least size. For "
-            f"{listed([name for name, each in ARTEFACTS.items() if each.counts_if_clearer])}, any "
-            "size counted if the index had a larger t than every measure less its surrogates."
+            f"{listed([name for name, each in ARTEFACTS.items() if each.clearer_by < inf])}, any "
+            "size counted if the index's t exceeded that of every measure less its surrogates "
+            f"({ARTEFACTS['bad frames'].clearer_by} times, for bad frames). The global signal did "
+            "not count if the rest of the signal was shown to fall as it rose."
         )
         yield (
             "Without such an artefact, we called a finding beyond surrogates if the scans minus "
