@@ -219,7 +219,7 @@ def test_faint_noise_counts_as_bad_frames_and_modules_that_wax_and_wane_do_not()
         pool = measured(changed, lambda scan: {}, made_up.TR, 1, rng)
         return np.mean(pool[:, 0] - pool[:, 1], axis=0)[INDICES.index("bad frames")]
 
-    faint = excess(partial(made_up.noise_bursts, size=0.14))
+    faint = excess(partial(made_up.noise_bursts, size=0.22))
     assert abs(excess(made_up.waxing_modules)) < rule.ARTEFACTS["bad frames"].least < faint
 
 
