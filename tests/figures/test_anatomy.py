@@ -9,8 +9,9 @@ from figure_faults import faults_of
 
 from dynconn.core.anatomy import EdgeStates, RegionStates
 from dynconn.core.settings.model import Settings
+from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.matrices import RegionOrder
-from dynconn.figures.states import draw_anatomy, draw_states
+from dynconn.figures.states import draw_states
 from dynconn.figures.style import styled
 
 DOMAINS = ["visual", "motor", "visual", None, "motor", "visual", "motor"]

@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 
 from dynconn.core.anatomy import EdgeStates, States
 from dynconn.core.formatting import in_sentence
-from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.matrices import MatrixGrid, RegionOrder
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import (
@@ -19,8 +18,6 @@ from dynconn.figures.style import (
     wrap,
 )
 from dynconn.numerics.connectivity.domains import block_means
-
-__all__ = ["draw_anatomy", "draw_states"]
 
 
 def draw_states(states: States) -> Figure:

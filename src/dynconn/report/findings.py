@@ -86,17 +86,13 @@ class Findings:
                 cells = self.study.metadata(f"statistics/{method.cells}")["counts"]
                 counts.append(pd.DataFrame(cells).assign(family=method.cells, role="exploratory"))
         table = pd.concat(counts)[counts[0].columns].astype(dict.fromkeys(passed, "Int64"))
-        return self.in_order(table[table["tests"] > 0])
+        places = pd.Index(list(self.names.contrasts)).get_indexer(table["contrast"])
+        return table.iloc[places.argsort(kind="stable")].query("tests > 0")
 
     @property
     def exploratory(self) -> pd.DataFrame:
         """The rows of ``counts`` that are not primary."""
         return self.counts[self.counts["role"] == "exploratory"]
-
-    def in_order(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """A table's rows in the order of the contrasts."""
-        places = pd.Index(list(self.names.contrasts)).get_indexer(rows["contrast"])
-        return rows.iloc[places.argsort(kind="stable")]
 
     def primary(self, contrast: WordedContrast) -> list[PrimaryTest]:
         """A contrast's primary tests, by rising p."""

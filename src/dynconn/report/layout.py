@@ -23,8 +23,6 @@ class ShownFigure(Block):
     number: int
     title: str
     caption: str
-    png: str
-    """The file of its picture."""
     width: int
     height: int
     files: list[str]
@@ -41,10 +39,6 @@ class Layout:
     def place(self, blocks: Iterable[Block]) -> list[Block]:
         """The blocks that have something to show. Call it in the order of the page."""
         return [shown for block in blocks if (shown := self._show(block))]
-
-    @property
-    def picture_files(self) -> list[str]:
-        return [f"figures/{name}.png" for name in self.figure_numbers]
 
     def _show(self, block: Block) -> Block | None:
         if isinstance(block, Figure):
@@ -74,8 +68,5 @@ class Layout:
         files = [f"figures/{name}.pdf", *[f"figures/{name}.tsv"] * bool(caption)]
         width, height = (round(n * PIXELS_PER_INCH / image.info["dpi"][0]) for n in image.size)
         number = self.figure_numbers[name] = len(self.figure_numbers) + 1
-        shown = ShownFigure(
-            name, number, title.rstrip("."), rest, f"figures/{name}.png", width, height, files
-        )
         self.files += files
-        return shown
+        return ShownFigure(name, number, title.rstrip("."), rest, width, height, files)

@@ -56,7 +56,7 @@ def render_report(study: Study) -> str:
     attachments: dict[str, str] = {}
     environment.globals |= {
         "attachments": attachments,
-        "pictures": pictures(study, layout.picture_files),
+        "pictures": pictures(study, (f"figures/{name}.png" for name in layout.figure_numbers)),
         "bibliography": bibliography,
         "show": lambda block, level: getattr(macros, type(block).__name__)(block, level),
     }

@@ -19,7 +19,7 @@ from dynconn.core.formatting import (
 )
 from dynconn.report.claims import WordedContrast
 from dynconn.report.findings import Findings
-from dynconn.report.names import BY_EDGE, Names, variable_name
+from dynconn.report.names import BY_EDGE, variable_name
 from dynconn.report.primary import unadjusted
 from dynconn.statistics.covariates import REPEATS
 
@@ -56,8 +56,8 @@ class Sentences:
     @property
     def patterns(self) -> list[Pattern]:
         """By rising p. With hypotheses they are exploratory, and none is a finding."""
-        rows, names = self.findings.rows("patterns", contrast=self.contrast.contrast), self._names
-        written = self.findings.written
+        rows = self.findings.rows("patterns", contrast=self.contrast.contrast)
+        names, written = self.findings.names, self.findings.written
         baselines = [method.name for method in self.findings.methods if method.is_baseline]
         return [
             Pattern(
@@ -121,7 +121,7 @@ class Sentences:
                 yield f"{self._baseline_pattern(pattern, sample)}{edges}."
                 continue
             for test in tests[tests["family"] == method.summary].itertuples():
-                label = self._names.measure(test.family, test.feature).label
+                label = self.findings.names.measure(test.family, test.feature).label
                 result = self._there_is(self.contrast.no_claim(in_sentence(label)))
                 if test.q < SIGNIFICANT:
                     result = self.contrast.claim(label, test.effect, self.past) + self.unadjusted
@@ -180,7 +180,7 @@ class Sentences:
         if len(counts) < everything["family"].nunique():
             families = f"the {len(counts)} that could be tested among {families}"
         passing = [
-            f"{in_sentence(self._names.family(row.family))} "
+            f"{in_sentence(self.findings.names.family(row.family))} "
             f"({number(row.q)} of {count(row.tests, 'test')})"
             for row in counts[counts["q"] > 0].itertuples()
         ]
@@ -193,7 +193,7 @@ class Sentences:
             yield f"{sentence}{SIGNIFICANT}."
         if len(found := self._subnetworks()):
             names = listed(
-                in_sentence(self._names.family(each).removesuffix(BY_EDGE))
+                in_sentence(self.findings.names.family(each).removesuffix(BY_EDGE))
                 for each in found["family"].unique()
             )
             yield (
@@ -230,10 +230,6 @@ class Sentences:
         is_used = {*covariates} <= {*self.findings.covariates(self.contrast)}
         stand_ins = "" if is_used else f", or for covariates that stand for {these}"
         return f"the tests {are} adjusted for {these}{stand_ins}"
-
-    @property
-    def _names(self) -> Names:
-        return self.findings.names
 
     @property
     def _falls_short(self) -> str:
