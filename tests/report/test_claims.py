@@ -8,9 +8,13 @@ import pandas as pd
 import pytest
 
 import dynconn
+from dynconn.analyses.discovery import report as discovery
+from dynconn.analyses.networks import report as networks
 from dynconn.analyses.robustness import report as robustness
 from dynconn.core.anatomy import RegionStates, shares_at_ends
 from dynconn.core.settings.model import Settings
+from dynconn.core.storage.results import Results
+from dynconn.core.storage.tables import as_described
 from dynconn.core.study import Study
 from dynconn.report import paper
 from dynconn.report.ends import tied_states
@@ -313,3 +317,20 @@ def test_a_transient_that_starts_every_scan_is_named_beside_its_state():
     words = "HMM state 2 was tied to the time in the scan: it held the start of 100% of the scans"
     assert words in list(texts(study))[1]
     assert render_report(study).count("was tied to the time") == 2
+
+
+def with_more_tables(study, tables, **metadata):
+    results = Results({path: study.file(path) for path in study.paths})
+    for name, rows in tables.items():
+        results.write_table(name, as_described(name, [pd.DataFrame(rows)]), **metadata)
+    return Study(results, study.settings)
+
+
+def test_voxel_tests_and_replications_count_those_who_had_both_visits(visits_study):
+    test = {"contrast": "deep-awake", "n": 12, "voxels": 9, "clusters": 0, "role": "primary"}
+    test |= {"q_replicated": 0.5, "discovery_effect": 1.0, "replication_effect": 1.0}
+    tables = dict.fromkeys(["networks/voxel_tests", "statistics/replication"], (test,))
+    study = with_more_tables(visits_study, tables, refused={}, shared_scans=0)
+    for analysis in (networks, discovery):
+        (sentence,) = analysis.results_text(study)
+        assert "(4 of 12 subjects scanned at both levels)" in sentence
