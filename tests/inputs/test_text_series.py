@@ -71,6 +71,10 @@ OTHER_FORMS = {
     "spaces and decimal commas": (lambda t: plain(t, header=False, sep=" ", decimal=","), None),
     "comments": (lambda t: "# made, by us\n#1.5,2.5,1,1,1,1\n" + plain(t, header=False), None),
     "index alone": (lambda t: plain(t, header=False, index=True), None),
+    "margin and index": (
+        lambda t: plain(beside(beside(t, "i", range(80)), "", None), header=False),
+        None,
+    ),
     "time alone": (lambda t: plain(beside(t, "t", np.arange(80) * 0.72), header=False), None),
     "delimiter after each line": (lambda t: plain(t, header=False).replace("\n", ",\n"), None),
     "numeric header": (lambda t: plain(renamed(t, NUMBERS)), NUMBERS),

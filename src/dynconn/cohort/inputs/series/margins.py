@@ -1,6 +1,7 @@
 """Headers, indices and time columns that look like data."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,8 +20,12 @@ def split_margins(grid: Grid) -> Grid:
     """Move a numeric header and any index or time column out of the values, into the labels."""
     values = grid.values
     if grid.column_labels is None and np.isnan(values[0]).any():
-        # Under a header, a column that is empty from its heading down is a spreadsheet's margin.
-        values = values[:, ~np.isnan(values).all(axis=0)]
+        # Empty columns are a spreadsheet's margin if an index follows, or a header skips them.
+        is_filled = ~np.isnan(values).all(axis=0)
+        first = int(is_filled.argmax())
+        if _counts(values[:, first], values[:, first + 1 :]):
+            grid = replace(grid, values=values[:, first:])
+        values = values[:, is_filled]
     if grid.column_labels is None and _is_numeric_header(values):
         grid = Grid(values[1:], _as_labels(values[0]), grid.row_labels and grid.row_labels[1:])
     return without_counter_columns(grid)
