@@ -147,3 +147,9 @@ def test_sessions_have_their_own_rows_and_events(write, find, problems_of, tmp_p
     ]
     write("participants.tsv", "participant_id\tsession_id\nsub-1\tses-01\n")
     assert "no row for sub-1 ses-02" in problems_of(folder, tr=2)[0]
+
+
+def test_two_different_rows_for_one_session_are_refused(write, problems_of, tmp_path):
+    write(f"sub-1/ses-01/func/sub-1_ses-01_task-a_{TABLE}")
+    write("sub-1/sub-1_sessions.tsv", "session_id\tage\nses-01\t13\nses-1\t10\n")
+    assert "row 3 lists a session again" in problems_of(tmp_path, tr=2)[0]

@@ -6,6 +6,7 @@ from pathlib import Path
 from dynconn.cohort.inputs.records import SYNONYMS, Columns, Record
 from dynconn.cohort.inputs.tables import Entry, read_table
 from dynconn.cohort.inputs.values import category_key, is_missing, unpadded
+from dynconn.errors import InputError
 
 
 def join_participants(path: Path, records: list[Record], columns: Columns) -> set[Record]:
@@ -83,12 +84,15 @@ def join_session(record: Record, path: str, columns: Columns) -> None:
     remedy = "Head the column of sessions `session_id`."
     table = columns.tables.get(path) or columns.add(read_table(path, ["session_id"], remedy))
     subject, session = record.entities["sub"], unpadded(record.entities["ses"].casefold())
-    record.entries += [
+    rows = [
         row
         for row in table.entries
         if unpadded(_label(row.cells["sessionid"], "ses-")) == session
         and row.cells.get("participantid", subject).removeprefix("sub-") == subject
     ]
+    if other := next((row for row in rows if row.cells != rows[0].cells), None):
+        raise InputError(f"{other.where} lists a session again, after {rows[0].where}. Keep one.")
+    record.entries += rows
 
 
 def _label(identifier: str, prefix: str) -> str:
