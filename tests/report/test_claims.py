@@ -334,3 +334,11 @@ def test_voxel_tests_and_replications_count_those_who_had_both_visits(visits_stu
     for analysis in (networks, discovery):
         (sentence,) = analysis.results_text(study)
         assert "(4 of 12 subjects scanned at both levels)" in sentence
+
+
+def test_a_finding_names_the_artefact_that_goes_with_it(networks_study, with_tables):
+    verdicts = networks_study.table("statistics/verdicts")
+    verdicts = verdicts.assign(verdict="possible artefact", artefacts="drift, global signal")
+    study = with_tables(networks_study, verdicts=verdicts)
+    assert "possible artefact; also a difference in drift, global signal" in headline(study)[0]
+    assert "ASD and control, in drift; and in bursts of global signal." in list(texts(study))[1]
