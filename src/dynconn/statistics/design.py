@@ -13,7 +13,7 @@ FULL_LEVERAGE = 1 - 1e-8
 #: A regressor of unit length whose residual is shorter than this only repeats the others.
 NEGLIGIBLE = 1e-8
 #: A model is small if it has fewer residual degrees of freedom than this.
-SMALL_STUDY = SMALL_MODEL = 40
+SMALL_MODEL = 40
 
 
 @dataclass(frozen=True, eq=False)

@@ -169,6 +169,3 @@ class Results:
 
 def opened(stored: Stored) -> IO[bytes]:
     return stored.open("rb") if isinstance(stored, Path) else io.BytesIO(stored)
-
-
-MemoryResults = Results
