@@ -134,6 +134,21 @@ def test_only_a_clear_trade_off_in_the_same_level_explains_the_global_signal(
     assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
 
 
+@pytest.mark.parametrize(
+    ("name", "size", "verdict"),
+    [
+        ("bad frames", 0.1, rule.BEYOND),
+        ("bad frames", 0.2, rule.ARTEFACT),
+        ("drift", 0.02, rule.ARTEFACT),
+    ],
+)
+def test_a_trade_off_explains_only_what_connectivity_can_move(name, size, verdict):
+    roster, is_raised, observed, phase = five_features("group")
+    indices = pd.DataFrame({name: size, "trade-off": 0.3}, roster.index)
+    indices = indices.mul(is_raised, axis=0) + 0.01 * noise(roster, 2, 5).to_numpy()
+    assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
+
+
 def test_the_indices_equal_their_plain_formulas_whatever_the_offset_and_scale():
     z = z_scores(np.random.default_rng(0).standard_t(5, (80, 6)).cumsum(axis=0))
     windows = [slice(start, start + 16) for start in range(0, 65, 4)]

@@ -47,18 +47,19 @@ class Artefact:
     That holds a weak artefact back in a cohort of any size. It suits only the indices that true
     switching moves less than it moves the measures.
     """
+    traded: float = 0
+    """A difference up to this is one of connectivity, if the trade-off differs in the same way."""
 
 
 ARTEFACTS = {
     "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08, 1),
     "spikes": Artefact("spikes, transients or heavy tails", 0.05, 1),
     "smoothness": Artefact("how much the signal's smoothness varies over time", 0.03),
-    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.06, 1.25),
+    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.06, 1.25, traded=0.15),
     "drift": Artefact("drift", 0.01),
-    "global signal": Artefact("bursts of global signal", 0.006, 1),
+    "global signal": Artefact("bursts of global signal", 0.015, 1, traded=np.inf),
 }
-#: A difference in the global signal is one of connectivity if the trade-off differs the same way by
-#: this much. Added signals of any size moved it by less than a third of that.
+#: The least difference in the trade-off that counts. Added global signals raised it by under 0.08.
 LEAST_TRADE_OFF = 0.15
 #: Surrogates reproduce an effect if they are shown to give more than this share of it.
 MOST = 0.5
@@ -209,15 +210,16 @@ class Evidence:
 
     def _artefacts(self, clearest_excess: Floats, shift: float, noise: Floats) -> Any:
         """The names of the artefacts that go with each test's contrast, joined by commas."""
+        trade_off, strength = self._difference("trade-off", -shift, noise)
+        traded_sign = np.sign(trade_off) * (strength > 0) * (np.abs(trade_off) > LEAST_TRADE_OFF)
         counting = {}
         for name, artefact in ARTEFACTS.items():
             size, strength = self._difference(name, shift, noise)
             # An omnibus test has no size, so there any clear difference counts.
-            counting[name] = (strength > 0) & ~(np.abs(size) < artefact.least)
-            counting[name] |= strength > artefact.clearer_by * clearest_excess
-        size, strength = self._difference("trade-off", -shift, noise)
-        size = size * np.sign(self.indices["global signal"].effect)
-        counting["global signal"] &= ~((strength > 0) & (size > LEAST_TRADE_OFF))
+            is_large = (strength > 0) & ~(np.abs(size) < artefact.least)
+            is_clearer = strength > artefact.clearer_by * clearest_excess
+            is_traded = (size * traded_sign > 0) & (np.abs(size) < artefact.traded)
+            counting[name] = (is_large | is_clearer) & ~is_traded
         rows = zip(*counting.values(), strict=True)
         return np.array([", ".join(compress(counting, row)) for row in rows], str)
 

@@ -34,8 +34,9 @@ def methods_text(study: Study) -> Iterator[str]:
             f"{len(ARTEFACTS)} and above a fixed least size. For "
             f"{listed([name for name, each in ARTEFACTS.items() if each.clearer_by < inf])}, any "
             "size counted if the index's t exceeded that of every measure less its surrogates "
-            f"({ARTEFACTS['bad frames'].clearer_by} times, for bad frames). The global signal did "
-            "not count if the rest of the signal was shown to fall as it rose."
+            f"({ARTEFACTS['bad frames'].clearer_by} times, for bad frames). Where the rest of the "
+            "signal was shown to fall as the global signal rose, which no added signal does, a "
+            "difference in the global signal or a small one in bad frames did not count."
         )
         yield (
             "Without such an artefact, we called a finding beyond surrogates if the scans minus "
