@@ -78,6 +78,10 @@ KINDS = {
         "frames deleted without a mark": made_up.deleted_frames,
         "bursts of fast oscillations": made_up.oscillations,
         "uneven global bursts": made_up.uneven_bursts,
+        "travelling global waves": made_up.travelling_waves,
+        "a global signal that grows": made_up.drowsiness,
+        "uneven bursts, then global signal regression": made_up.regressed_bursts,
+        "motion that neighbours share": made_up.local_motion,
     },
     "switching": {
         "two matrices": made_up.two_matrices,
@@ -92,6 +96,9 @@ KINDS = {
         "half the regions change allegiance": made_up.changing_allegiance,
         "modules wax and wane": made_up.waxing_modules,
         "the whole brain couples": made_up.whole_brain_coupling,
+        "modules come and go, seen through blood flow": made_up.haemodynamic_states,
+        "three networks take turns": made_up.rotating_networks,
+        "two halves are opposed at times": made_up.opposed_halves,
     },
     "weak switching": {
         "gradual turns between two matrices": made_up.gradual_turns,
@@ -99,15 +106,15 @@ KINDS = {
         "one switch": made_up.one_switch,
     },
     "later artefact": {
-        "travelling global waves": made_up.travelling_waves,
-        "a global signal that grows": made_up.drowsiness,
-        "uneven bursts, then global signal regression": made_up.regressed_bursts,
-        "motion that neighbours share": made_up.local_motion,
+        "baselines that jump": made_up.jumping_baselines,
+        "an aliased pulse": made_up.aliased_pulse,
+        "spin history": made_up.spin_history,
+        "a filter's ringing": made_up.ringing,
     },
     "later switching": {
-        "modules come and go, seen through blood flow": made_up.haemodynamic_states,
-        "three networks take turns": made_up.rotating_networks,
-        "two halves are opposed at times": made_up.opposed_halves,
+        "four states of random factors": made_up.factor_states,
+        "two networks merge and split": made_up.merging_networks,
+        "modules dissolve for two minutes": made_up.dissolving_modules,
     },
 }
 ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}

@@ -330,3 +330,51 @@ def opposed_halves(scan, other, rng):
     weight = gaussian_filter1d(0.7 * is_on, 3 / TR, axis=0)
     signs = np.resize([1, -1], scan.shape[1])
     return np.sqrt(1 - weight) * scan + np.sqrt(weight) * signs * other[:, :1]
+
+
+def jumping_baselines(scan, other, rng):
+    """A fifth of the regions jump together between two levels, 3 SD apart."""
+    level = np.cumsum(rng.random((len(scan), 1)) < TR / 60, axis=0) % 2
+    return scan + 3 * level * some_regions(scan, rng, 0.2)
+
+
+def aliased_pulse(scan, other, rng):
+    """In two stretches, a third of the regions share a wave of 0.08 Hz."""
+    wave = 2 * np.sin(2 * np.pi * (0.08 * seconds(scan) + rng.random()))
+    return scan + wave * (episodes(scan, rng, 2, 50) & some_regions(scan, rng, 1 / 3))
+
+
+def spin_history(scan, other, rng):
+    """After each of five jerks, every other region dips for three frames."""
+    dips = episodes(scan, rng, 5, 3 * TR) & (np.arange(scan.shape[1]) % 2 == 0)
+    return scan - 3 * band_passed(1.0 * dips)
+
+
+def ringing(scan, other, rng):
+    """Two global spikes, spread over the scan by a filter with sharp edges."""
+    spectrum = np.fft.rfft(10.0 * episodes(scan, rng, 2, TR), axis=0)
+    spectrum[np.fft.rfftfreq(len(scan), TR) > 0.08] = 0
+    return scan + np.fft.irfft(spectrum, len(scan), axis=0)
+
+
+def factor_states(scan, other, rng):
+    """Four states with two random factors each, in visits of a minute."""
+    loadings = rng.normal(size=(4, scan.shape[1], 2))
+    state = (seconds(scan)[:, 0] / 60 + rng.uniform(0, 4)).astype(int) % 4
+    blended = gaussian_filter1d(loadings[state], 3 / TR, axis=0)
+    blended /= np.linalg.norm(blended, axis=2, keepdims=True)
+    return 0.3**0.5 * scan + 0.7**0.5 * np.einsum("trf,tf->tr", blended, other[:, [0, 26]])
+
+
+def merging_networks(scan, other, rng):
+    """Two networks have a signal each, and the same one in every other 80 s."""
+    is_second = np.arange(scan.shape[1]) % 2 == 1
+    followed = np.where(is_second & blocks(scan, rng, 80), other[:, [26]], other[:, [0]])
+    return 0.4**0.5 * scan + 0.6**0.5 * followed
+
+
+def dissolving_modules(scan, other, rng):
+    """Four modules with 70% of the variance dissolve for two minutes."""
+    weight = gaussian_filter1d(0.7 * ~episodes(scan, rng, 1, 120), 5 / TR, axis=0)
+    signals = other[:, 13 * (np.arange(scan.shape[1]) % 4)]
+    return np.sqrt(1 - weight) * scan + np.sqrt(weight) * signals
