@@ -106,11 +106,12 @@ def test_a_verdict_that_is_not_close_is_the_one_that_endless_draws_give():
     assert 1 <= sum(is_close for is_close, _ in outcomes) <= 8
 
 
+@pytest.mark.parametrize("name", ["global signal", "bad frames"])
 @pytest.mark.parametrize(("noise_sd", "verdict"), [(0.0001, rule.ARTEFACT), (0.003, rule.BEYOND)])
-def test_a_small_artefact_counts_if_it_is_clearer_than_the_excess(noise_sd, verdict):
+def test_a_small_artefact_counts_if_it_is_clearer_than_the_excess(name, noise_sd, verdict):
     roster, is_raised, observed, phase = five_features("group")
     indices = (noise_sd * noise(roster, 1, 5)).add(0.002 * is_raised, axis=0)
-    indices.columns = ["global signal"]
+    indices.columns = [name]
     assert study_of(roster).test(indices).at[0, "p"] < 0.005
     assert verdicts_of(study_of(roster), observed, phase, indices).at[0, "verdict"] == verdict
 
@@ -225,7 +226,7 @@ def test_artefacts_are_not_green_and_switching_is():
     assert rate(found, found["q_excess"].astype(float) < 0.05)[list(artefacts)].mean() > 0.5
 
 
-def test_faint_noise_counts_as_bad_frames_and_modules_that_wax_and_wane_do_not():
+def test_faint_noise_moves_the_index_of_bad_frames_and_modules_that_wax_and_wane_do_not():
     rng = np.random.default_rng(0)
     scans = stationary_scans(12, rng, regions=53)
 
@@ -235,7 +236,7 @@ def test_faint_noise_counts_as_bad_frames_and_modules_that_wax_and_wane_do_not()
         return np.mean(pool[:, 0] - pool[:, 1], axis=0)[INDICES.index("bad frames")]
 
     faint = excess(partial(made_up.noise_bursts, size=0.22))
-    assert abs(excess(made_up.waxing_modules)) < rule.ARTEFACTS["bad frames"].least < faint
+    assert abs(excess(made_up.waxing_modules)) < faint / 3
 
 
 def test_the_excess_is_calibrated_under_visits_and_families():

@@ -55,7 +55,7 @@ ARTEFACTS = {
     "amplitude": Artefact("how much the signal's amplitude varies over time", 0.08, 1),
     "spikes": Artefact("spikes, transients or heavy tails", 0.05, 1),
     "smoothness": Artefact("how much the signal's smoothness varies over time", 0.03),
-    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.06, 1.25, traded=0.15),
+    "bad frames": Artefact("stretches of noisy or interpolated frames", 0.15, 1.25, traded=0.15),
     "drift": Artefact("drift", 0.01),
     "global signal": Artefact("bursts of global signal", 0.015, 1, traded=np.inf),
 }
