@@ -82,6 +82,10 @@ KINDS = {
         "a global signal that grows": made_up.drowsiness,
         "uneven bursts, then global signal regression": made_up.regressed_bursts,
         "motion that neighbours share": made_up.local_motion,
+        "baselines that jump": made_up.jumping_baselines,
+        "an aliased pulse": made_up.aliased_pulse,
+        "spin history": made_up.spin_history,
+        "a filter's ringing": made_up.ringing,
     },
     "switching": {
         "two matrices": made_up.two_matrices,
@@ -99,6 +103,9 @@ KINDS = {
         "modules come and go, seen through blood flow": made_up.haemodynamic_states,
         "three networks take turns": made_up.rotating_networks,
         "two halves are opposed at times": made_up.opposed_halves,
+        "four states of random factors": made_up.factor_states,
+        "two networks merge and split": made_up.merging_networks,
+        "modules dissolve for two minutes": made_up.dissolving_modules,
     },
     "weak switching": {
         "gradual turns between two matrices": made_up.gradual_turns,
@@ -106,15 +113,15 @@ KINDS = {
         "one switch": made_up.one_switch,
     },
     "later artefact": {
-        "baselines that jump": made_up.jumping_baselines,
-        "an aliased pulse": made_up.aliased_pulse,
-        "spin history": made_up.spin_history,
-        "a filter's ringing": made_up.ringing,
+        "swallowing": made_up.swallowing,
+        "global waves at the start": made_up.waking_up,
+        "noise that rises": made_up.rising_noise,
+        "single frames averaged away": made_up.averaged_neighbours,
     },
     "later switching": {
-        "four states of random factors": made_up.factor_states,
-        "two networks merge and split": made_up.merging_networks,
-        "modules dissolve for two minutes": made_up.dissolving_modules,
+        "modules split and join": made_up.splitting_modules,
+        "half the regions swing between two signals": made_up.swinging_loadings,
+        "three patterns of signs": made_up.sticky_patterns,
     },
 }
 ADDITIONS = {case: addition for cases in KINDS.values() for case, addition in cases.items()}

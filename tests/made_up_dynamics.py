@@ -378,3 +378,44 @@ def dissolving_modules(scan, other, rng):
     weight = gaussian_filter1d(0.7 * ~episodes(scan, rng, 1, 120), 5 / TR, axis=0)
     signals = other[:, 13 * (np.arange(scan.shape[1]) % 4)]
     return np.sqrt(1 - weight) * scan + np.sqrt(weight) * signals
+
+
+def swallowing(scan, other, rng):
+    """Six brief swings of 4 SD, each in another quarter of the regions, band-passed."""
+    swings = [episodes(scan, rng, 1, 2 * TR) & some_regions(scan, rng, 0.25) for _ in range(6)]
+    return scan + 4 * band_passed(np.sum(swings, axis=0))
+
+
+def waking_up(scan, other, rng):
+    """Slow global waves of 1 SD, in the first two minutes only."""
+    return scan + (seconds(scan) < 120) * smooth_noise(rng, (len(scan), 1), 5)
+
+
+def rising_noise(scan, other, rng):
+    return scan + np.linspace(0, 0.6, len(scan))[:, None] * rng.normal(size=scan.shape)
+
+
+def averaged_neighbours(scan, other, rng):
+    """Every twelfth frame, at random, is replaced by the mean of its neighbours."""
+    means = (np.roll(scan, 1, axis=0) + np.roll(scan, -1, axis=0)) / 2
+    return np.where(rng.random((len(scan), 1)) < 1 / 12, means, scan)
+
+
+def splitting_modules(scan, other, rng):
+    """Three modules split into six in every other 70 s."""
+    modules = np.arange(scan.shape[1]) % np.where(blocks(scan, rng, 70), 6, 3)
+    return 0.3**0.5 * scan + 0.7**0.5 * np.take_along_axis(other[:, ::9], modules, axis=1)
+
+
+def swinging_loadings(scan, other, rng):
+    """The regions follow two signals, and half of them turn smoothly from one to the other."""
+    turn = np.pi * (seconds(scan) / 100 + rng.random()) * some_regions(scan, rng, 0.5)
+    followed = np.cos(turn) * other[:, [0]] + np.sin(turn) * other[:, [26]]
+    return 0.35**0.5 * scan + 0.65**0.5 * followed
+
+
+def sticky_patterns(scan, other, rng):
+    """Visits of a minute on average to three patterns of signs, each with 60% of the variance."""
+    state = np.cumsum(rng.random(len(scan)) < TR / 60) % 3
+    signs = rng.choice((-1, 1), (3, scan.shape[1]))
+    return 0.4**0.5 * scan + 0.6**0.5 * signs[state] * other[:, :1]
