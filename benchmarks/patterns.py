@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+from calibration import DRAWS, REPEATS
 from calibration_features import measured_controls
 from timing import DATA, REPOSITORY, cpu_seconds, show
 
@@ -25,7 +26,6 @@ from dynconn.statistics.subnetworks import Subnetworks
 # isort: split
 from made_up_groups import SCENARIOS, allowed_rate, with_halves
 
-DRAWS = 500
 #: With these, a p can be exactly 0.05, and exactly what one of three patterns needs for a finding.
 FLIPS = 239
 LEVEL = 0.05 + 1e-9
@@ -140,9 +140,12 @@ def false_findings():
     rows = []
     for name, make in SCENARIOS.items():
         rng = random_stream(0, name)
-        drawn = (null_study(make(roster, rng), roster, families, rng) for _ in range(DRAWS))
-        rows += [{"study": name} | found for found in drawn]
-        print(name, "done", flush=True)
+        for study, draws in ((name, DRAWS), (f"{name}, {REPEATS} fresh draws", REPEATS)):
+            drawn = [null_study(make(roster, rng), roster, families, rng) for _ in range(draws)]
+            rows += [{"study": study} | found for found in drawn]
+            print(study, "done", flush=True)
+            if not (pd.DataFrame(filter(None, drawn)) < LEVEL).mean().max() > allowed_rate(DRAWS):
+                break
     publish("pattern-calibration", "False findings", rows)
     print(f"\nSampling error allows {100 * allowed_rate(DRAWS):.1f}%.")
 
