@@ -64,6 +64,7 @@ def test_the_exact_heading_wins_and_an_onset_may_be_unknown(write):
     ("name", "content", "remedy"),
     [
         ("a.tsv", "onset\tduration\tstim_type\n0\t1\tA\n", "`conditions.column`.*: stim_type"),
+        ("a.tsv", HEADER + "0\t60\t\n60\t60\t\n", "`trial_type` is empty"),
         ("A.txt", "0 60 1\n120 60 1\n", "FSL.*one table for all conditions"),
         ("onsets.mat", b"MATLAB 5.0\0\xff", "SPM.*one table for all conditions"),
     ],

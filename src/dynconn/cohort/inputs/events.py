@@ -75,6 +75,11 @@ def _check_headings(table: Table, variables: Variables, column: str) -> None:
         raise InputError(
             f"{table.path} has no column `{column}`. {choose if others else ONE_TABLE}"
         )
+    if not any(variables.columns.cell(entry, column) for entry in table.entries):
+        raise InputError(
+            f"{table.path}: the column `{column}` is empty. Name each event's condition, set "
+            "`conditions.column` to another column, or write n/a for a run without conditions."
+        )
     for heading in times:
         if heading_key(heading.removeprefix(without_unit(heading))) not in SECONDS:
             raise InputError(f"{table.path} has the column `{heading}`. Give its times in seconds.")
