@@ -58,6 +58,7 @@ NAMED_FORMS = {
     "text columns": lambda t: plain(beside(beside(t, "note", "checked", 6), "id", "sub-01")),
     "delimiter after each line": lambda t: plain(t).replace("\n", ",\n"),
     "delimiter after the numbers": lambda t: plain(t).replace("\n", ",\n").replace(",\n", "\n", 1),
+    "nameless column of n/a": lambda t: plain(beside(t, "", None, 2), na_rep="n/a"),
     "minus sign": lambda t: plain(t).replace("-", "−"),
     "comment header": lambda t: "# " + plain(t),
     "no last line break": lambda t: plain(t).rstrip(),

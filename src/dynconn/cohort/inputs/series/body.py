@@ -1,7 +1,7 @@
 """A series' rows read cell by cell: text beside the numbers, decimal commas, and any fault."""
 
 from collections.abc import Iterator
-from itertools import chain, compress, islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -44,12 +44,10 @@ def read_body(path: str, above: list[Row], rows: Iterator[Row], is_own: bool = F
             "on. Write plain numbers, or n/a for missing ones."
         )
     values, kept = np.array(numbers), ~np.array(is_text)
-    if header := find_header(path, above, len(kept), is_own, ends_with_delimiter):
-        # A delimiter at the end of each line, or a spreadsheet's margin, leaves an empty column.
-        kept &= np.not_equal(header, "") | ~np.isnan(values).all(axis=0)
-        return Grid(values[:, kept], list(compress(header, kept)), labels or None)
-    kept[-1] &= not ends_with_delimiter
-    return Grid(values[:, kept], None, labels or None, ends_blank=ends_with_delimiter)
+    header = find_header(path, above, len(kept), is_own, ends_with_delimiter)
+    ends_blank = ends_with_delimiter and not header
+    kept[-1] &= not ends_blank
+    return Grid(values, header, labels or None, ends_blank=ends_blank).with_columns(kept)
 
 
 def _whole_rows(path: str, rows: Iterator[Row]) -> Iterator[Row]:

@@ -1,8 +1,9 @@
 """One scan's numbers as its file stores them, before it is known which axis is time."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,6 +32,10 @@ class Grid:
     has_time_column: bool = False
     #: Whether each row of a table without a header ended in an empty cell, which was left out.
     ends_blank: bool = False
+
+    def with_columns(self, kept: Bools) -> Self:
+        labels = self.column_labels and list(compress(self.column_labels, kept))
+        return replace(self, values=self.values[:, kept], column_labels=labels)
 
 
 def varying(values: Floats) -> Bools:

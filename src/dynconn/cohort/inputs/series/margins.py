@@ -19,6 +19,10 @@ MIN_LENGTH = 3
 def split_margins(grid: Grid) -> Grid:
     """Move a numeric header and any index or time column out of the values, into the labels."""
     values = grid.values
+    if grid.column_labels and "" in grid.column_labels:
+        # A delimiter at the end of each line, or a spreadsheet's margin, leaves an empty column.
+        is_named = np.not_equal(grid.column_labels, "")
+        grid = grid.with_columns(is_named | ~np.isnan(values).all(axis=0))
     if grid.column_labels is None and np.isnan(values[0]).any():
         # Empty columns are a spreadsheet's margin if an index follows, or a header skips them.
         is_filled = ~np.isnan(values).all(axis=0)
@@ -42,10 +46,8 @@ def without_counter_columns(grid: Grid) -> Grid:
         columns = [grid.values[:, column] for column in counters]
         labels = _as_labels(min(columns, key=_is_evenly_spaced))
     is_timed = any(TIME_HEADING.fullmatch(key) for key in _heading_keys(grid))
-    names = grid.column_labels
-    names = names and [name for column, name in enumerate(names) if column not in counters]
-    values = np.delete(grid.values, counters, axis=1)
-    return Grid(values, names, labels, has_time_column=is_timed, ends_blank=grid.ends_blank)
+    grid = grid.with_columns(~np.isin(range(grid.values.shape[1]), counters))
+    return replace(grid, row_labels=labels, has_time_column=is_timed)
 
 
 def _heading_keys(grid: Grid) -> list[str]:
