@@ -62,3 +62,10 @@ def test_an_atlas_of_another_template_cohort_is_refused(space):
     check_space(scan, "tpl-MNIInfant_dseg.nii", None)
     with pytest.raises(InputError, match=r"MNIInfant\+4"):
         check_space(scan, "tpl-MNIInfant_cohort-4_dseg.nii", None)
+
+
+def test_only_an_atlas_names_its_space_by_a_template():
+    atlas = "tpl-MNI152NLin6Asym_dseg.nii"
+    check_space("sub-1_tpl-study_bold.nii", atlas, None)
+    with pytest.raises(InputError, match="is in study"):
+        check_space("sub-1_space-study_bold.nii", atlas, None)

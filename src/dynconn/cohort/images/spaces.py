@@ -21,10 +21,10 @@ HUMAN_FIELD_OF_VIEW = 100
 WHOLE_IMAGE_VOXELS = 36
 
 
-def declared_space(path: str) -> str | None:
-    """The space in a BIDS or TemplateFlow file name, with any cohort as in MNIInfant+2."""
+def declared_space(path: str, is_atlas: bool = False) -> str | None:
+    """The space in a BIDS name or an atlas's `tpl-`, with any cohort as in MNIInfant+2."""
     entities = parse_entities(Path(path).name)
-    space = entities.get("space") or entities.get("tpl")
+    space = entities.get("space") or (entities.get("tpl") if is_atlas else None)
     return f"{space}+{entities['cohort']}" if space and "cohort" in entities else space
 
 
@@ -39,7 +39,7 @@ def check_space(scan: str, atlas: str | None, stated: str | None) -> None:
 
     Without an atlas, as for group ICA, the scan must be in some template's space.
     """
-    own, wanted = declared_space(scan), stated or (declared_space(atlas) if atlas else None)
+    own, wanted = declared_space(scan), stated or declared_space(atlas or "", is_atlas=True)
     if own is None and not stated and DERIVED_VOLUME.fullmatch(Path(scan).name):
         raise InputError(
             f"{scan} has no `space-` in its name, so by BIDS it is in one person's own "
