@@ -113,6 +113,16 @@ def test_gzip_and_workbooks(table, read, tmp_path):
     assert_array_equal(series.values, table)
 
 
+@pytest.mark.parametrize("frame", [0, 30])
+def test_an_empty_row_in_a_workbook_does_not_close_up_in_time(frame, table, tmp_path):
+    table.iloc[frame] = np.nan
+    table.to_excel(path := tmp_path / "scan.xlsx", index=False)
+    with pytest.raises(InputError, match=f"row {frame + 2} has only empty cells"):
+        read_series(Source(str(path)))
+    table.to_excel(path, index=False, na_rep="n/a")
+    assert_array_equal(read_series(Source(str(path))).values, table)
+
+
 @pytest.mark.parametrize("names", [NUMBERS, ["10", "17", "11", "49", "101", "102"]])
 def test_a_numeric_header_is_no_frame_of_whole_numbers(names, table, read):
     raw = (1000 + 10 * table).round().astype(int)

@@ -1,10 +1,12 @@
 """Series in delimited text and workbooks: the numbers, and the labels above and beside them."""
 
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
-from dynconn.cohort.inputs.cells import SPACES, find_delimiter, split_lines, workbook_rows
+from dynconn.cohort.inputs.cells import SPACES, Row, find_delimiter, split_lines, workbook_rows
 from dynconn.cohort.inputs.files import MAX_SERIES_BYTES, read_text
 from dynconn.cohort.inputs.series.body import read_body
 from dynconn.cohort.inputs.series.grid import MAX_FRAMES, Grid, check_size, over_limit
@@ -21,8 +23,16 @@ AFNI_HEADING = re.compile(r"^#?(NZ)?[A-Za-z]+_[^/]+$")
 
 
 def read_workbook_grid(path: str) -> Grid:
-    above, _, rows = split_top(path, iter(workbook_rows(path)), is_own=False)
+    above, _, rows = split_top(path, _with_empty_rows(workbook_rows(path)), is_own=False)
     return read_body(path, above, rows)
+
+
+def _with_empty_rows(rows: list[Row]) -> Iterator[Row]:
+    """Put one back wherever the rows skip, since it may be a censored frame."""
+    for row, following in zip_longest(rows, rows[1:]):
+        yield row
+        if following and following.number > row.number + 1:
+            yield Row(row.number + 1, [""] * len(row.cells))
 
 
 def read_text_grid(path: str, is_own: bool) -> Grid:
