@@ -147,6 +147,13 @@ def test_frames_that_an_index_skips_are_missing(table, read):
     assert_array_equal(read(timed).values, kept.reindex(table.index))
 
 
+@pytest.mark.parametrize("heading", ["t", "index", "nr", None])
+def test_an_index_that_is_censored_with_its_frame_is_no_region(heading, table, read):
+    indexed = beside(table, heading, np.arange(80.0))
+    indexed.iloc[[10, 11, 50]] = table.iloc[[10, 11, 50]] = np.nan
+    assert_array_equal(read(plain(indexed, na_rep="n/a", header=bool(heading))).values, table)
+
+
 def test_the_workflows_own_series_are_taken_literally(table, read):
     header = ["'=1+1", "''tis", "'-a", "time", "7", "'b"]
     text = plain(renamed(table, header), sep="\t")

@@ -73,6 +73,9 @@ def _lies_far_below(top: Floats, rest: Floats) -> bool:
 
 def _counter_columns(grid: Grid) -> list[int]:
     values, keys = grid.values, _heading_keys(grid)
+    if np.isnan(values[:, :1]).any():
+        # A censored frame may have lost its index too.
+        values = values[~np.isnan(values).all(axis=1)]
     columns: list[int] = []
     for column in range(values.shape[1] if keys else min(values.shape[1], 2)):
         cells = values[:, column]
