@@ -154,6 +154,14 @@ def test_an_index_that_is_censored_with_its_frame_is_no_region(heading, table, r
     assert_array_equal(read(plain(indexed, na_rep="n/a", header=bool(heading))).values, table)
 
 
+@pytest.mark.parametrize("heading", ["elapsed", None])
+def test_a_time_that_skips_frames_needs_no_known_heading(heading, table, read):
+    timed = beside(table, heading, TIMES).drop([10, 11, 50])
+    table.iloc[[10, 11, 50]] = np.nan
+    assert_array_equal(read(plain(timed, header=bool(heading))).values, table)
+    assert_array_equal(read(plain(renamed(timed, ["", *NUMBERS]))).values, table)
+
+
 def test_the_workflows_own_series_are_taken_literally(table, read):
     header = ["'=1+1", "''tis", "'-a", "time", "7", "'b"]
     text = plain(renamed(table, header), sep="\t")

@@ -14,6 +14,8 @@ TIME_HEADING = re.compile(r"seconds|(time|frame|volume)(s|sec|ms|points?|stamp|i
 #: Headings of an index, which a region could have too.
 INDEX_HEADING = re.compile(r"|t|tr|x|s|secs?|idx|index|row|vol|sample|scan|onset|unnamed\d+")
 MIN_LENGTH = 3
+#: No region's signal rises through so many frames.
+MIN_CLOCK_LENGTH = 30
 
 
 def split_margins(grid: Grid) -> Grid:
@@ -27,7 +29,7 @@ def split_margins(grid: Grid) -> Grid:
         # Empty columns are a spreadsheet's margin if an index follows, or a header skips them.
         is_filled = ~np.isnan(values).all(axis=0)
         first = int(is_filled.argmax())
-        if _counts(values[:, first], values[:, first + 1 :]):
+        if _is_index(values[:, first], values[:, first + 1 :]):
             grid = replace(grid, values=values[:, first:])
         values = values[:, is_filled]
     if grid.column_labels is None and _is_numeric_header(values):
@@ -58,7 +60,7 @@ def _is_numeric_header(values: Floats) -> bool:
     if min(values.shape) < 2:
         return False
     # The corner above an index can be empty, or any number.
-    skip = int(values.shape[1] >= MIN_LENGTH and _counts(values[1:, 0], values[1:, 1:]))
+    skip = int(values.shape[1] >= MIN_LENGTH and _is_index(values[1:, 0], values[1:, 1:]))
     top, rest = values[0, skip:], values[1:, skip:]
     return (_counts(top, rest) and not _is_evenly_spaced(rest[0])) or _lies_far_below(top, rest)
 
@@ -84,11 +86,17 @@ def _counter_columns(grid: Grid) -> list[int]:
         elif keys and INDEX_HEADING.fullmatch(keys[column]):
             if (np.diff(cells) > 0).all() or _counts(cells, values[:, -1:]):
                 columns.append(column)
-        elif column == len(columns) < 2 and _counts(cells, values[:, 2:]):
+        elif column == len(columns) < 2 and _is_index(cells, values[:, 2:]):
             columns.append(column)
     # If the next column rises evenly too, these are the data and no index.
     following = next((column for column in range(values.shape[1]) if column not in columns), None)
     return [] if following is None or _is_evenly_spaced(values[:, following]) else columns
+
+
+def _is_index(column: Floats, rest: Floats) -> bool:
+    """Whether a column counts the rows, or rises throughout as a time with gaps does."""
+    is_clock = len(column) >= MIN_CLOCK_LENGTH and (np.diff(column) > 0).all()
+    return bool(is_clock and not (np.diff(rest[:, -1:].T) > 0).all()) or _counts(column, rest)
 
 
 def _counts(line: Floats, rest: Floats) -> bool:
