@@ -162,6 +162,15 @@ def test_a_time_that_skips_frames_needs_no_known_heading(heading, table, read):
     assert_array_equal(read(plain(renamed(timed, ["", *NUMBERS]))).values, table)
 
 
+@pytest.mark.parametrize(
+    ("heading", "text"), [("time", [f"f{n}.nii" for n in range(80)]), ("t", ["rest", "task"] * 40)]
+)
+def test_a_column_of_text_does_not_hide_skipped_frames(heading, text, table, read):
+    timed = beside(beside(table, heading, TIMES), "note", text).drop([10, 11, 50])
+    table.iloc[[10, 11, 50]] = np.nan
+    assert_array_equal(read(plain(timed)).values, table)
+
+
 def test_the_workflows_own_series_are_taken_literally(table, read):
     header = ["'=1+1", "''tis", "'-a", "time", "7", "'b"]
     text = plain(renamed(table, header), sep="\t")

@@ -43,11 +43,12 @@ def without_counter_columns(grid: Grid) -> Grid:
     if not counters:
         return grid
     labels = grid.row_labels
-    if labels is None or len(set(labels)) == 1:
+    is_timed = any(TIME_HEADING.fullmatch(key) for key in _heading_keys(grid))
+    # Text beside the numbers stays if it may name regions, which a subject or condition does not.
+    if labels is None or is_timed or 2 * len(set(labels)) < len(labels):
         # Of an index and a time, the one that skips shows where frames are missing.
         columns = [grid.values[:, column] for column in counters]
         labels = _as_labels(min(columns, key=_is_evenly_spaced))
-    is_timed = any(TIME_HEADING.fullmatch(key) for key in _heading_keys(grid))
     grid = grid.with_columns(~np.isin(range(grid.values.shape[1]), counters))
     return replace(grid, row_labels=labels, has_time_column=is_timed)
 
