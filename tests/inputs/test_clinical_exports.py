@@ -156,3 +156,12 @@ def test_a_second_worksheet_of_scans_is_named_and_notes_are_not(tmp_path, find, 
     book["Controls"].sheet_state = "hidden"
     book.save(path)
     assert [scan.age for scan in find(path, tr=2)] == [30]
+
+
+@pytest.mark.parametrize("mark", ["NA", "NaN", ".", "-"])
+def test_scans_without_a_subject_do_not_become_one_person(write, find, problems_of, mark):
+    write("a.tsv"), write("b.tsv")
+    sheet = write("scans.csv", f"path,subject\na.tsv,{mark}\nb.tsv,{mark}\n")
+    assert "row 2 has no subject" in problems_of(sheet, tr=2)[0]
+    sheet = write("scans.csv", f"path,subject\na.tsv,{mark}\nb.tsv,JK\n")
+    assert [scan.subject for scan in find(sheet, tr=2)] == [mark, "JK"]

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from dynconn.cohort.inputs.files import split_name
 from dynconn.cohort.inputs.records import Columns, Record
-from dynconn.cohort.inputs.values import ERROR_VALUE
+from dynconn.cohort.inputs.values import ERROR_VALUE, is_missing
 
 #: File names of GIFT and CONN. They number people within one analysis, and so within one folder.
 NUMBERED_BY_TOOL = (
@@ -43,8 +43,11 @@ def name_subjects(records: list[Record], columns: Columns) -> None:
     """By the subject column or, without one, by what the files' names say."""
     cells = [columns.cell(record.entries[0], "subject") or "" for record in records]
     _group_by_file_names(records, sets_subject=not any(cells))
+    counts = Counter(cell.lower() for cell in cells)
     for record, cell in zip(records, cells, strict=True) if any(cells) else ():
-        if not cell or cell.upper() == "#N/A" or ERROR_VALUE.fullmatch(cell):
+        # One NA may be a person's initials. Several would make one person of all who lack a name.
+        is_mark = is_missing(cell) and cell.lower() != "n/a" and counts[cell.lower()] > 1
+        if not cell or is_mark or cell.upper() == "#N/A" or ERROR_VALUE.fullmatch(cell):
             columns.problems.append(
                 f"{record.where} has no subject. Fill it in; write n/a for a person's only scan."
             )
