@@ -204,3 +204,9 @@ def test_a_preset_fits_a_sheet_of_bare_names_without_its_covariates(data):
         "images": {"template": str(images / "NeuroMark_lowres.nii")},
     }
     assert len(plan_run(preset | own, []).extracted) == 12
+
+
+def test_a_declaration_leaves_no_placeholder_for_its_modules():
+    program = "from dynconn.methods.hmm import fitting; print(type(fitting).__name__)"
+    shown = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert shown.stdout == "module\n"

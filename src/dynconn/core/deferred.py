@@ -24,6 +24,7 @@ class DeferredFunction:
     def __init__(self, module: str, name: str, declaration: dict[str, Any]) -> None:
         self.__module__, self.__name__, self._declaration = module, name, declaration
         self._function: Any = None
+        DEFERRED_MODULES[declaration["__package__"]].add(module)
 
     def load(self) -> Any:
         if self._function is None:
@@ -40,18 +41,30 @@ class DeferredFunction:
         return self.load()(*arguments, **options)
 
 
+class DeferredModule:
+    def __init__(self, module: str, declaration: dict[str, Any]) -> None:
+        self._module, self._declaration = module, declaration
+
+    def __getattr__(self, name: str) -> DeferredFunction:
+        return DeferredFunction(self._module, name, self._declaration)
+
+
 @contextmanager
 def deferred_imports() -> Iterator[None]:
-    """Within this block, ``from module import function`` imports nothing until it is called."""
+    """Within this block, ``from module import function`` imports nothing until it is called.
+
+    After ``from . import module``, the same holds for each ``module.function`` in the declaration.
+    """
     real_import, caller = builtins.__import__, sys._getframe(2).f_globals
 
     def deferred_import(name: str, scope: Any = None, *rest: Any, **options: Any) -> Any:
         if scope is not caller or not rest[1]:
             return real_import(name, scope, *rest, **options)
-        _, functions, level = rest
-        module = resolve_name("." * level + name, caller["__package__"])
-        DEFERRED_MODULES[caller["__package__"]].add(module)
-        return SimpleNamespace(**{n: DeferredFunction(module, n, caller) for n in functions})
+        (_, names, level), package = rest, caller["__package__"]
+        module = resolve_name("." * level + name, package)
+        if module == package:
+            return SimpleNamespace(**{n: DeferredModule(f"{module}.{n}", caller) for n in names})
+        return SimpleNamespace(**{n: DeferredFunction(module, n, caller) for n in names})
 
     builtins.__import__ = deferred_import  # type: ignore[assignment]
     try:
@@ -70,6 +83,14 @@ def load_on_first_use(names: dict[str, Any]) -> Callable[[str], Any]:
         return waiting[name].load()
 
     return attribute
+
+
+def import_declaration(package: str) -> Any:
+    """A package's ``ANALYSIS``. From here on, ``from package import module`` gives the real one."""
+    names = vars(import_source(package))
+    for name in [name for name, own in names.items() if type(own) is DeferredModule]:
+        del names[name]
+    return names.get("ANALYSIS")
 
 
 def import_source(module: str) -> Any:

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from pydantic import ConfigDict, create_model
 
 from dynconn.core.contract import BUILT_IN, Analysis, Family, Measure, Method, Windowing
-from dynconn.core.deferred import import_source
+from dynconn.core.deferred import import_declaration
 from dynconn.core.settings.section import Section
 from dynconn.core.steps import GROUPS, courses_of, model_of
 from dynconn.core.storage.catalogue import entry_for
@@ -118,7 +118,7 @@ def _import(entry: str) -> Method:
         spec = find_spec(package)
         if spec is None or Path(spec.origin or "").resolve().parent != folder:
             raise InputError(f"Plugin {entry}: another module is called {package}. Rename it.")
-        module = import_source(package)
+        method = import_declaration(package)
     except InputError:
         raise
     except Exception as error:
@@ -126,7 +126,7 @@ def _import(entry: str) -> Method:
     finally:
         sys.path.pop()
     _imported[package] = state
-    if not isinstance(method := getattr(module, "ANALYSIS", None), Method):
+    if not isinstance(method, Method):
         raise InputError(f"Plugin {entry}: its __init__.py should set `ANALYSIS = Method(...)`.")
     PLUGIN_DIGESTS[method.name] = state[1]
     return method

@@ -1,8 +1,7 @@
 """The analyses that come with the package, in the order in which they are reported."""
 
-from importlib import import_module
-
 from dynconn.core.contract import BUILT_IN
+from dynconn.core.deferred import import_declaration
 
 FOLDERS = (
     "analyses.cohort",
@@ -37,4 +36,4 @@ FOLDERS = (
 
 def register_built_in() -> None:
     for folder in FOLDERS:
-        BUILT_IN.append(import_module(f"dynconn.{folder}").ANALYSIS)
+        BUILT_IN.append(import_declaration(f"dynconn.{folder}"))

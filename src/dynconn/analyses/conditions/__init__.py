@@ -6,10 +6,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import ROSTER, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
-    from dynconn.analyses.conditions.events import read_schedules
-    from dynconn.analyses.conditions.figures import condition_values, conditions
-    from dynconn.analyses.conditions.report import methods_text, results_text, section
-    from dynconn.analyses.conditions.steps import compare_conditions, evaluate_methods
+    from . import events, figures, report, steps
 
 EVALUATION = tuple(f"conditions/{name}" for name in ("decoding", "boundaries", "summary", "values"))
 
@@ -23,14 +20,14 @@ ANALYSIS = Analysis(
     tables=(*EVALUATION, "conditions/tests", "conditions/schedule"),
     steps=(
         Step(
-            run=read_schedules,
+            run=events.read_schedules,
             about="Read each scan's events. A fault in them stops the run here.",
             reads=(SELECTION, "simulated/events/{scan}.tsv"),
             writes=("conditions/schedule",),
             is_check=True,
         ),
         Step(
-            run=evaluate_methods,
+            run=steps.evaluate_methods,
             about="Decode the conditions from each method's values, and find their boundaries.",
             reads=(
                 "conditions/schedule",
@@ -44,16 +41,16 @@ ANALYSIS = Analysis(
             memory=lambda size: 2000,
         ),
         Step(
-            run=compare_conditions,
+            run=steps.compare_conditions,
             about="Test each method's values between the conditions.",
             reads=("conditions/values", ROSTER),
             writes=("conditions/tests",),
             memory=lambda size: 1000 + 8 * size.input_mb,
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=results_text,
-    figures=by_name(conditions, condition_values),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.results_text,
+    figures=by_name(figures.conditions, figures.condition_values),
 )

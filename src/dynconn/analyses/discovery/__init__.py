@@ -5,9 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import METHOD_TABLES, Step
 
 with deferred_imports():
-    from dynconn.analyses.discovery.figures import replication
-    from dynconn.analyses.discovery.report import methods_text, results_text, section
-    from dynconn.analyses.discovery.steps import compare_cohorts
+    from . import figures, report, steps
 
 ANALYSIS = Analysis(
     name="replication",
@@ -18,15 +16,15 @@ ANALYSIS = Analysis(
     tables=("statistics/replication",),
     steps=(
         Step(
-            run=compare_cohorts,
+            run=steps.compare_cohorts,
             about="Set this cohort's effects beside the discovery cohort's.",
             reads=("statistics/tests", METHOD_TABLES),
             writes=("statistics/replication",),
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=results_text,
-    figures=by_name(replication),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.results_text,
+    figures=by_name(figures.replication),
 )

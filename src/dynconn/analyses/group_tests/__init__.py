@@ -6,8 +6,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import FEATURES, ROSTER, SELECTION, Step
 
 with deferred_imports():
-    from dynconn.analyses.group_tests.figures import sites, summaries, surrogate_check
-    from dynconn.analyses.group_tests.steps import compare_groups, permute_groups, plan_tests
+    from . import figures, steps
 
 PLANS = ("statistics/contrasts", "statistics/refused", "statistics/models")
 
@@ -24,21 +23,21 @@ ANALYSIS = Analysis(
     ),
     steps=(
         Step(
-            run=plan_tests,
+            run=steps.plan_tests,
             about="Settle each contrast's model. A mistake in the design stops the run here.",
             reads=(ROSTER, SELECTION),
             writes=PLANS,
             is_check=True,
         ),
         Step(
-            run=compare_groups,
+            run=steps.compare_groups,
             about="Test every family of features, and the hypotheses.",
             reads=(ROSTER, SELECTION, FEATURES),
             also_reads=needed_results,
             writes=("statistics/tests", "statistics/hypotheses"),
         ),
         Step(
-            run=permute_groups,
+            run=steps.permute_groups,
             about="Find family-wise p-values by permutation.",
             reads=(ROSTER, FEATURES),
             writes=("statistics/familywise",),
@@ -46,5 +45,5 @@ ANALYSIS = Analysis(
             minutes=lambda size: 10 + 0.2 * size.input_mb,
         ),
     ),
-    figures=by_name(summaries, surrogate_check, sites),
+    figures=by_name(figures.summaries, figures.surrogate_check, figures.sites),
 )

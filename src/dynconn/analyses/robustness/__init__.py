@@ -5,9 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
-    from dynconn.analyses.robustness.figures import effect_by_state_count, specification_curve
-    from dynconn.analyses.robustness.report import methods_text, results_text, section
-    from dynconn.analyses.robustness.steps import gather_robustness
+    from . import figures, report, steps
 
 ANALYSIS = Analysis(
     name="robustness",
@@ -18,7 +16,7 @@ ANALYSIS = Analysis(
     tables=("robustness/tests", "robustness/followed"),
     steps=(
         Step(
-            run=gather_robustness,
+            run=steps.gather_robustness,
             about="Match each variant's states to the main run's, and compare their tests.",
             reads=tuple(
                 f"{{variant}}{name}"
@@ -27,10 +25,10 @@ ANALYSIS = Analysis(
             writes=("robustness/tests", "robustness/followed"),
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=results_text,
-    figures=by_name(specification_curve, effect_by_state_count),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.results_text,
+    figures=by_name(figures.specification_curve, figures.effect_by_state_count),
     figure_needs={"effect_by_state_count": "robustness/followed"},
 )

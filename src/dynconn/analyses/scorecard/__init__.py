@@ -5,8 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import FEATURES, ROSTER, Step
 
 with deferred_imports():
-    from dynconn.analyses.scorecard.figures import scorecard
-    from dynconn.analyses.scorecard.steps import score_methods
+    from . import figures, steps
 
 ANALYSIS = Analysis(
     name="scorecard",
@@ -17,7 +16,7 @@ ANALYSIS = Analysis(
     tables=("statistics/scorecard",),
     steps=(
         Step(
-            run=score_methods,
+            run=steps.score_methods,
             about="Gather how far each primary measure can be trusted.",
             reads=(
                 *(ROSTER, FEATURES, "*/checks", "*/edges.npy"),
@@ -27,5 +26,5 @@ ANALYSIS = Analysis(
             writes=("statistics/scorecard",),
         ),
     ),
-    figures=by_name(scorecard),
+    figures=by_name(figures.scorecard),
 )

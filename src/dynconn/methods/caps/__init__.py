@@ -5,9 +5,9 @@ from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
 from dynconn.plugin import Method, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.caps.model import fit, transform
-    from dynconn.methods.caps.report import methods_text
     from dynconn.methods.sequences.measures import summarise
+
+    from . import model, report
 
 NAMES = Sequenced(
     method="caps",
@@ -33,11 +33,11 @@ ANALYSIS = NAMES.complete(
         ),
         settings=CapsSettings,
         windows=frame_by_frame,
-        fit=fit,
-        transform=transform,
+        fit=model.fit,
+        transform=model.transform,
         summarise=summarise,
         summary=NAMES.summary,
         families=NAMES.families,
-        methods_text=methods_text,
+        methods_text=report.methods_text,
     )
 )

@@ -6,10 +6,7 @@ from dynconn.core.steps import ROSTER, Step
 from dynconn.methods.changes.settings import ChangesSettings
 
 with deferred_imports():
-    from dynconn.methods.changes.courses import change_scores, summarise, transform, write
-    from dynconn.methods.changes.figures import changes
-    from dynconn.methods.changes.report import findings, methods_text, results_text, section
-    from dynconn.methods.changes.seams import find_seams
+    from . import courses, figures, report, seams
 
 SUMMARIES = {
     "change_score": Measure(
@@ -33,7 +30,7 @@ ANALYSIS = Method(
     also_builds=("changes/seams",),
     steps=(
         Step(
-            run=find_seams,
+            run=seams.find_seams,
             about="Look for change points that scans share because their files join several runs.",
             reads=(ROSTER, "changes/points", "changes/metrics"),
             writes=("changes/seams",),
@@ -41,13 +38,13 @@ ANALYSIS = Method(
     ),
     summary="change_summary",
     families={"change_summary": Family("Change points", "changes/metrics", SUMMARIES)},
-    transform=transform,
-    summarise=summarise,
-    write=write,
-    score_changes=change_scores,
-    section=section,
-    findings=findings,
-    methods_text=methods_text,
-    results_text=results_text,
-    figures=by_name(changes),
+    transform=courses.transform,
+    summarise=courses.summarise,
+    write=courses.write,
+    score_changes=courses.change_scores,
+    section=report.section,
+    findings=report.findings,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    figures=by_name(figures.changes),
 )

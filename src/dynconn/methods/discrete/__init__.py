@@ -17,10 +17,9 @@ from dynconn.plugin import (
 )
 
 with deferred_imports():
-    from dynconn.methods.discrete.courses import edge_maps, transform, write
-    from dynconn.methods.discrete.fitting import fit
-    from dynconn.methods.discrete.report import discrete_cells, methods_text
     from dynconn.methods.sequences.measures import summarise
+
+    from . import courses, fitting, report
 
 NAMES = Sequenced(
     method="discrete",
@@ -66,9 +65,9 @@ ANALYSIS = NAMES.complete(
         families_that_come=("discrete_states", "discrete_domains"),
         windows=windows,
         limit=_limit,
-        fit=fit,
+        fit=fitting.fit,
         fit_memory=lambda size: 1500 + _windows_mb(size),
-        transform=transform,
+        transform=courses.transform,
         transform_memory=lambda size: 600 + _windows_mb(size),
         summarise=summarise,
         summary=NAMES.summary,
@@ -83,12 +82,12 @@ ANALYSIS = NAMES.complete(
             ),
         },
         tables=(NAMES.result("domains"),),
-        write=write,
+        write=courses.write,
         cells="discrete_cells",
-        edge_maps=edge_maps,
+        edge_maps=courses.edge_maps,
         maps_are_by_edge=True,
-        figures=by_name(discrete_cells),
+        figures=by_name(report.discrete_cells),
         figure_needs=dict.fromkeys(("discrete_sequences", "discrete_cells"), _is_named),
-        methods_text=methods_text,
+        methods_text=report.methods_text,
     )
 )

@@ -5,10 +5,9 @@ from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
 from dynconn.plugin import Method, by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.hmm.courses import read_model, transform, write
-    from dynconn.methods.hmm.fitting import fit
-    from dynconn.methods.hmm.report import hmm_activity, methods_text, section
     from dynconn.methods.sequences.measures import summarise
+
+    from . import courses, fitting, report
 
 NAMES = Sequenced(
     method="hmm",
@@ -35,16 +34,16 @@ ANALYSIS = NAMES.complete(
         settings=HmmSettings,
         windows=frame_by_frame,
         limit=lambda settings, size: size.too_many_regions("hmm"),
-        fit=fit,
-        transform=transform,
+        fit=fitting.fit,
+        transform=courses.transform,
         summarise=summarise,
         summary=NAMES.summary,
         families=NAMES.families,
         tables=("hmm/model.npz",),
-        write=write,
-        read_model=read_model,
-        figures=by_name(hmm_activity),
-        section=section,
-        methods_text=methods_text,
+        write=courses.write,
+        read_model=courses.read_model,
+        figures=by_name(report.hmm_activity),
+        section=report.section,
+        methods_text=report.methods_text,
     )
 )

@@ -5,9 +5,9 @@ from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
 from dynconn.plugin import Family, Measure, Method, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.leida.model import fit, transform
-    from dynconn.methods.leida.report import methods_text
     from dynconn.methods.sequences.measures import summarise
+
+    from . import model, report
 
 NAMES = Sequenced(
     method="leida",
@@ -37,12 +37,12 @@ ANALYSIS = NAMES.complete(
         ),
         settings=LeidaSettings,
         windows=frame_by_frame,
-        fit=fit,
-        transform=transform,
+        fit=model.fit,
+        transform=model.transform,
         summarise=summarise,
         summary=NAMES.summary,
         families=NAMES.families
         | {"leida_synchrony": Family("Phase synchrony", "leida/metrics", ORDER)},
-        methods_text=methods_text,
+        methods_text=report.methods_text,
     )
 )

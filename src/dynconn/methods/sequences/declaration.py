@@ -12,17 +12,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.settings.model import Settings
 
 with deferred_imports():
-    from dynconn.methods.sequences.figures import (
-        draw_count,
-        draw_differences,
-        draw_sequences,
-        draw_state_anatomy,
-        draw_state_maps,
-        states_of,
-    )
-    from dynconn.methods.sequences.measures import over_time
-    from dynconn.methods.sequences.report import sequence_section
-    from dynconn.methods.sequences.tables import read_centroids, write_centroids
+    from . import figures, measures, report, tables
 
 StateCount = Literal["auto"] | Annotated[int, Field(ge=2, le=100)]
 Restarts = Annotated[int, Field(ge=2, le=1000)]
@@ -94,31 +84,31 @@ class Sequenced:
 
         Unless it says otherwise, its model is an array of k-means centroids.
         """
-        tables = ["metrics", "labels", "transitions", "stability", "count_curve", "model.json"]
-        tables += ["centroids.npy"] * (self.maps == "centroids")
+        results = ["metrics", "labels", "transitions", "stability", "count_curve", "model.json"]
+        results += ["centroids.npy"] * (self.maps == "centroids")
         drawings = {
-            "states": draw_state_maps,
-            "anatomy": draw_state_anatomy,
-            "count": draw_count,
-            "sequences": draw_sequences,
-            "differences": draw_differences,
+            "states": figures.draw_state_maps,
+            "anatomy": figures.draw_state_anatomy,
+            "count": figures.draw_count,
+            "sequences": figures.draw_sequences,
+            "differences": figures.draw_differences,
         }
-        figures = {f"{self.method}_{kind}": partial(draw, self) for kind, draw in drawings.items()}
+        shared = {f"{self.method}_{kind}": partial(draw, self) for kind, draw in drawings.items()}
         needs = {f"{self.method}_count": lambda s: s.value_of(self.count_setting) == "auto"}
         return replace(
             own,
-            tables=(*map(self.result, tables), *own.tables),
-            write=own.write or partial(write_centroids, self),
-            read_model=own.read_model or partial(read_centroids, self),
+            tables=(*map(self.result, results), *own.tables),
+            write=own.write or partial(tables.write_centroids, self),
+            read_model=own.read_model or partial(tables.read_centroids, self),
             summary_fields=("window", "state", "tr", "count"),
             over_time={"fraction_#": Measure(f"Time in {self.state} #")},
-            values_over_time=over_time,
+            values_over_time=measures.over_time,
             state_count=self._known_count,
             state_maps=lambda model: model[self.maps],
-            anatomy=partial(states_of, self),
-            figures={**figures, **own.figures},
+            anatomy=partial(figures.states_of, self),
+            figures={**shared, **own.figures},
             figure_needs={**needs, **own.figure_needs},
-            section=own.section or partial(sequence_section, self),
+            section=own.section or partial(report.sequence_section, self),
         )
 
     def _known_count(self, settings: Settings) -> int | None:

@@ -4,8 +4,7 @@ from dynconn.core.contract import Family, Measure, Method, Windowing, by_name
 from dynconn.core.deferred import deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.static.courses import cells, summarise, transform, write
-    from dynconn.methods.static.report import methods_text, static_cells, static_connectivity
+    from . import courses, report
 
 FEWEST_FRAMES = 5
 MEAN = Measure("Mean static connectivity", "The whole scan's correlations, averaged", "Fisher z")
@@ -33,10 +32,10 @@ ANALYSIS = Method(
         "static_domains": Family("Static connectivity by domain", "static/domains", {"*": DOMAINS}),
     },
     cells="static_cells",
-    transform=transform,
-    summarise=summarise,
-    write=write,
-    edge_maps=cells,
-    methods_text=methods_text,
-    figures=by_name(static_connectivity, static_cells),
+    transform=courses.transform,
+    summarise=courses.summarise,
+    write=courses.write,
+    edge_maps=courses.cells,
+    methods_text=report.methods_text,
+    figures=by_name(report.static_connectivity, report.static_cells),
 )

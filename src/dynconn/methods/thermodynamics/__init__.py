@@ -6,22 +6,7 @@ from dynconn.core.steps import ROSTER, Step
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.comparisons import compare_thermodynamics
-    from dynconn.methods.thermodynamics.courses import (
-        change_scores,
-        over_time,
-        summarise,
-        transform,
-        write,
-    )
-    from dynconn.methods.thermodynamics.figures import (
-        node_energy,
-        node_energy_brain,
-        scan_figure,
-        thermodynamic_curves,
-        thermodynamic_scatter,
-    )
-    from dynconn.methods.thermodynamics.report import methods_text, section
+    from . import comparisons, courses, figures, report
 
 #: What is measured in every window.
 CURVES = ("energy", "entropy", "temperature", "ssim")
@@ -84,18 +69,23 @@ ANALYSIS = Method(
     steps=(
         Step(
             about="Compare the groups' distributions, and rank the regions.",
-            run=compare_thermodynamics,
+            run=comparisons.compare_thermodynamics,
             reads=(ROSTER, "thermodynamics/summary", "thermodynamics/node_energy"),
             writes=("statistics/distributions", "statistics/top_regions"),
         ),
     ),
-    transform=transform,
-    summarise=summarise,
-    write=write,
-    values_over_time=over_time,
-    score_changes=change_scores,
-    scan_figure=scan_figure,
-    section=section,
-    methods_text=methods_text,
-    figures=by_name(thermodynamic_curves, thermodynamic_scatter, node_energy, node_energy_brain),
+    transform=courses.transform,
+    summarise=courses.summarise,
+    write=courses.write,
+    values_over_time=courses.over_time,
+    score_changes=courses.change_scores,
+    scan_figure=figures.scan_figure,
+    section=report.section,
+    methods_text=report.methods_text,
+    figures=by_name(
+        figures.thermodynamic_curves,
+        figures.thermodynamic_scatter,
+        figures.node_energy,
+        figures.node_energy_brain,
+    ),
 )

@@ -13,11 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.events.baselines import compute_event_baselines
-    from dynconn.methods.thermodynamics.events.figures import event_scores
-    from dynconn.methods.thermodynamics.events.report import methods_text, results_text, section
-    from dynconn.methods.thermodynamics.events.scans import score_events
-    from dynconn.methods.thermodynamics.events.tables import gather_events
+    from . import baselines, figures, report, scans, tables
 
 SCORES = ("temperature", "entropy", "energy", "kmeans")
 #: The last two are scores of the synthetic benchmark alone.
@@ -82,7 +78,7 @@ ANALYSIS = Analysis(
     steps=(
         Step(
             about="Find each scan's k-means changes, and its scores on shuffled edges.",
-            run=compute_event_baselines,
+            run=baselines.compute_event_baselines,
             reads=SCANS,
             writes=(BASELINES,),
             memory=_baselines_mb,
@@ -91,7 +87,7 @@ ANALYSIS = Analysis(
             ),
         ),
         Step(
-            run=score_events,
+            run=scans.score_events,
             about="Score how well each measure finds the events.",
             reads=(
                 courses_of("thermodynamics"),
@@ -101,7 +97,7 @@ ANALYSIS = Analysis(
             writes=(SCORED,),
         ),
         Step(
-            run=gather_events,
+            run=tables.gather_events,
             about="Publish the scans' events and scores, and sum them up.",
             reads=(ROSTER, SCORED),
             writes=TABLES,
@@ -109,8 +105,8 @@ ANALYSIS = Analysis(
             minutes=lambda size: 10 + 0.1 * size.input_mb,
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    figures=by_name(event_scores),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    figures=by_name(figures.event_scores),
 )

@@ -6,9 +6,7 @@ from dynconn.core.steps import ROSTER, SCANS, Step
 from dynconn.methods.thermodynamics.sensitivity.settings import SensitivitySettings
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.sensitivity.figures import sensitivity
-    from dynconn.methods.thermodynamics.sensitivity.report import methods_text, section
-    from dynconn.methods.thermodynamics.sensitivity.sweep import gather_sensitivity, sweep_settings
+    from . import figures, report, sweep
 
 TABLES = tuple(
     f"sensitivity/{name}" for name in ("scores", "summary", "alignment", "alignment_summary")
@@ -25,21 +23,21 @@ ANALYSIS = Analysis(
     steps=(
         Step(
             about="Score each scan's events under other windows, thresholds and α.",
-            run=sweep_settings,
+            run=sweep.sweep_settings,
             reads=SCANS,
             writes=("work/sensitivity/{batch}.zip",),
             minutes=lambda size: 10 + size.input_mb,
         ),
         Step(
             about="Publish those scores.",
-            run=gather_sensitivity,
+            run=sweep.gather_sensitivity,
             reads=(ROSTER, "work/sensitivity/{batch}.zip"),
             writes=TABLES,
             memory=lambda size: 600 + 6 * size.input_mb,
         ),
     ),
     recorded=("events",),
-    section=section,
-    methods_text=methods_text,
-    figures=by_name(sensitivity),
+    section=report.section,
+    methods_text=report.methods_text,
+    figures=by_name(figures.sensitivity),
 )

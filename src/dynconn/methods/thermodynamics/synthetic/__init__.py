@@ -7,10 +7,7 @@ from dynconn.methods.thermodynamics.synthetic.grid import grid_batches
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 with deferred_imports():
-    from dynconn.methods.thermodynamics.synthetic.benchmark import sweep_synthetic
-    from dynconn.methods.thermodynamics.synthetic.figures import synthetic
-    from dynconn.methods.thermodynamics.synthetic.report import section
-    from dynconn.methods.thermodynamics.synthetic.tables import gather_synthetic
+    from . import benchmark, figures, report, tables
 
 TABLES = ("synthetic/auroc", "synthetic/variants", "synthetic/series")
 
@@ -25,18 +22,18 @@ ANALYSIS = Analysis(
     steps=(
         Step(
             about="Score synthetic graphs whose changes are known.",
-            run=sweep_synthetic,
+            run=benchmark.sweep_synthetic,
             writes=("work/synthetic/{batch}.zip",),
             batches=lambda run: grid_batches(run.settings.of(SyntheticSettings)),
             minutes=lambda size: 60,
         ),
         Step(
             about="Publish those scores.",
-            run=gather_synthetic,
+            run=tables.gather_synthetic,
             reads=("work/synthetic/{batch}.zip",),
             writes=TABLES,
         ),
     ),
-    section=section,
-    figures=by_name(synthetic),
+    section=report.section,
+    figures=by_name(figures.synthetic),
 )
