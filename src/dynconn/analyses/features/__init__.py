@@ -5,9 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import ROSTER, Step
 
 with deferred_imports():
-    from dynconn.analyses.features.figures import feature_effects
-    from dynconn.analyses.features.reading import read_table
-    from dynconn.analyses.features.report import methods_text, section
+    from . import figures, reading, report
 
 FAMILY, TABLE = "user_features", "features/values"
 
@@ -24,14 +22,14 @@ ANALYSIS = Analysis(
         Step(
             name="read_features",
             about="Read your table of features. A mistake in it stops the run here.",
-            run=read_table,
+            run=reading.read_table,
             reads=(ROSTER, "cohort/scans"),
             writes=(TABLE,),
             is_check=True,
             memory=lambda size: 2000,
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    figures=by_name(feature_effects),
+    section=report.section,
+    methods_text=report.methods_text,
+    figures=by_name(figures.feature_effects),
 )

@@ -6,14 +6,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import METHOD_TABLES, ROSTER, Outline, Step
 
 with deferred_imports():
-    from dynconn.analyses.networks.figures import networks, voxel_clusters
-    from dynconn.analyses.networks.report import findings, methods_text, results_text, section
-    from dynconn.analyses.networks.steps import (
-        collect_scan_maps,
-        compare_scan_maps,
-        save_scan_maps,
-        save_states,
-    )
+    from . import figures, report, steps
 
 SCAN_FILES = image_files("networks/scans/{scan}")
 TEST_FILES = image_files("networks/voxel_t", "networks/voxel_logp", "networks/voxel_clusters")
@@ -37,7 +30,7 @@ ANALYSIS = Analysis(
     also_builds=(*PUBLISHED, "figures/networks.png"),
     steps=(
         Step(
-            run=save_scan_maps,
+            run=steps.save_scan_maps,
             about="Save a scan's own maps of the networks.",
             reads=(NETWORKS,),
             writes=tuple(SCAN_FILES),
@@ -46,7 +39,7 @@ ANALYSIS = Analysis(
             memory=scan_memory,
         ),
         Step(
-            run=collect_scan_maps,
+            run=steps.collect_scan_maps,
             about="Find a scan's own maps within the cohort's mask, for the voxel-wise tests.",
             reads=(NETWORKS,),
             writes=("work/networks/scans/{scan}.zip",),
@@ -55,7 +48,7 @@ ANALYSIS = Analysis(
             memory=scan_memory,
         ),
         Step(
-            run=compare_scan_maps,
+            run=steps.compare_scan_maps,
             about="Test the subjects' maps voxel by voxel.",
             reads=(
                 NETWORKS,
@@ -71,7 +64,7 @@ ANALYSIS = Analysis(
             minutes=lambda size: 30 + 0.01 * size.input_mb,
         ),
         Step(
-            run=save_states,
+            run=steps.save_states,
             about="Save a method's states as an image, with each region's value in its voxels.",
             reads=(METHOD_TABLES, "cohort/regions", ROSTER, "networks/maps.*"),
             writes=tuple(STATE_FILES),
@@ -80,11 +73,11 @@ ANALYSIS = Analysis(
             memory=lambda size: 3000,
         ),
     ),
-    figures=by_name(networks, voxel_clusters),
+    figures=by_name(figures.networks, figures.voxel_clusters),
     figure_reads=(*PUBLISHED, "cohort/regions", ROSTER),
     figure_needs={"networks": "networks/labels", "voxel_clusters": "networks/clusters"},
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=findings,
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.findings,
 )

@@ -5,9 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import SELECTION, Outline, Step, courses_of, model_of
 
 with deferred_imports():
-    from dynconn.analyses.regressors.figures import regressor_values, regressors
-    from dynconn.analyses.regressors.report import findings, methods_text, results_text, section
-    from dynconn.analyses.regressors.steps import compare_regressors, read_regressors
+    from . import figures, report, steps
 
 TABLES = ("regressors/summary", "regressors/values", "regressors/people")
 SERIES = "work/regressors/series/all.zip"
@@ -31,7 +29,7 @@ ANALYSIS = Analysis(
     tables=TABLES,
     steps=(
         Step(
-            run=read_regressors,
+            run=steps.read_regressors,
             about="Read each scan's values by frame. A fault in them stops the run here.",
             reads=(SELECTION,),
             writes=(SERIES,),
@@ -39,17 +37,17 @@ ANALYSIS = Analysis(
             is_check=True,
         ),
         Step(
-            run=compare_regressors,
+            run=steps.compare_regressors,
             about="Predict each regressor from each method's values, in held-out people.",
             reads=(SERIES, SELECTION, model_of("*"), courses_of("*")),
             writes=TABLES,
             when=_has_regressors,
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=findings,
-    figures=by_name(regressors, regressor_values),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.findings,
+    figures=by_name(figures.regressors, figures.regressor_values),
     figure_needs={"regressors": TABLES[0], "regressor_values": TABLES[1]},
 )

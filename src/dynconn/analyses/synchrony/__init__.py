@@ -5,9 +5,7 @@ from dynconn.core.deferred import deferred_imports
 from dynconn.core.steps import ROSTER, SELECTION, Step, courses_of, model_of
 
 with deferred_imports():
-    from dynconn.analyses.synchrony.figures import synchrony, synchrony_moments, synchrony_states
-    from dynconn.analyses.synchrony.report import findings, methods_text, results_text, section
-    from dynconn.analyses.synchrony.steps import check_stimuli, compare_viewers
+    from . import figures, report, steps
 
 MEASURED = tuple(
     f"synchrony/{name}" for name in ("summary", "values", "scans", "timeline", "moments", "states")
@@ -35,22 +33,22 @@ ANALYSIS = Analysis(
     families={"synchrony": FAMILY},
     steps=(
         Step(
-            run=check_stimuli,
+            run=steps.check_stimuli,
             about="Find who shared a stimulus. If nobody did, the run stops here.",
             reads=(ROSTER,),
             writes=("synchrony/stimuli",),
             is_check=True,
         ),
         Step(
-            run=compare_viewers,
+            run=steps.compare_viewers,
             about="Correlate each method's values between people, as they are and shifted.",
             reads=("synchrony/stimuli", ROSTER, SELECTION, model_of("*"), courses_of("*")),
             writes=MEASURED,
         ),
     ),
-    section=section,
-    methods_text=methods_text,
-    results_text=results_text,
-    findings=findings,
-    figures=by_name(synchrony, synchrony_states, synchrony_moments),
+    section=report.section,
+    methods_text=report.methods_text,
+    results_text=report.results_text,
+    findings=report.findings,
+    figures=by_name(figures.synchrony, figures.synchrony_states, figures.synchrony_moments),
 )

@@ -3,8 +3,7 @@
 from dynconn.plugin import Family, Measure, Method, Windowing, by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.lags.measures import edge_maps, summarise, transform, write
-    from dynconn.methods.lags.report import lags, lags_cells, methods_text
+    from . import measures, report
 
 FEWEST_PAIRS = 20
 SUMMARIES = {
@@ -26,11 +25,11 @@ ANALYSIS = Method(
     is_timing=True,
     windows=lambda settings: Windowing(FEWEST_PAIRS, frames=2),
     limit=lambda settings, size: size.too_many_regions("lags"),
-    transform=transform,
-    summarise=summarise,
+    transform=measures.transform,
+    summarise=measures.summarise,
     summary="lags_summary",
     summary_fields=("summary",),
-    write=write,
+    write=measures.write,
     tables=tuple(
         f"lags/{name}"
         for name in ("metrics", "leads", "time_scales", "domains", "edges.npy", "mean.npy")
@@ -42,7 +41,7 @@ ANALYSIS = Method(
         "lags_domains": Family("Leads by domain", "lags/domains", {"*": DOMAINS}),
     },
     cells="lags_cells",
-    edge_maps=edge_maps,
-    figures=by_name(lags, lags_cells),
-    methods_text=methods_text,
+    edge_maps=measures.edge_maps,
+    figures=by_name(report.lags, report.lags_cells),
+    methods_text=report.methods_text,
 )

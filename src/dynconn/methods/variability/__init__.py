@@ -4,12 +4,7 @@ from dynconn.methods.variability.settings import VariabilitySettings
 from dynconn.plugin import Family, Measure, Method, Settings, Windowing, by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.variability.measures import edge_maps, summarise, transform, write
-    from dynconn.methods.variability.report import (
-        methods_text,
-        variability,
-        variability_cells,
-    )
+    from . import measures, report
 
 FEWEST_WINDOWS = 10
 UNIT = "Fisher z"
@@ -34,11 +29,11 @@ ANALYSIS = Method(
     settings=VariabilitySettings,
     windows=windows,
     limit=lambda settings, size: size.too_many_regions("variability"),
-    transform=transform,
-    summarise=summarise,
+    transform=measures.transform,
+    summarise=measures.summarise,
     summary="variability_summary",
     summary_fields=("mean",),
-    write=write,
+    write=measures.write,
     tables=tuple(
         f"variability/{name}" for name in ("metrics", "regions", "domains", "edges.npy", "mean.npy")
     ),
@@ -52,7 +47,7 @@ ANALYSIS = Method(
         ),
     },
     cells="variability_cells",
-    edge_maps=edge_maps,
-    figures=by_name(variability, variability_cells),
-    methods_text=methods_text,
+    edge_maps=measures.edge_maps,
+    figures=by_name(report.variability, report.variability_cells),
+    methods_text=report.methods_text,
 )
