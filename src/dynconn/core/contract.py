@@ -136,13 +136,19 @@ def by_name(*drawings: Drawing) -> dict[str, Drawing]:
     return {drawing.__name__: drawing for drawing in drawings}
 
 
+def _declaring_module() -> str:
+    # The dataclass's `__init__` calls this, and the declaration calls that.
+    return sys._getframe(2).f_globals["__name__"]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
     """A part of a run, with its own settings, steps, figures and section of the report."""
 
     name: str
-    package: str
-    """The folder's ``__name__``. Its ``columns.yaml`` and ``references.yaml`` are read."""
+    package: str = field(default_factory=_declaring_module)
+    """The folder's ``__name__``, if it is declared elsewhere. That folder's ``columns.yaml`` and
+    ``references.yaml`` are read."""
     title: str
     description: str
 
@@ -214,8 +220,9 @@ class Method(Analysis):
     """One scan's time courses. It is also given the scan's surrogates and halves."""
     summarise: Callable[[Courses, Model, "Settings"], Mapping[str, float]]
     """The scan's primary features."""
-    summary: str
-    """The family that ``summarise`` gives: primary, and checked on surrogates and halves."""
+    summary: str = ""
+    """The family that ``summarise`` gives, by default the first. It is primary, and checked on
+    surrogates and halves."""
     summary_fields: tuple[str, ...] | None = None
     """The arrays that ``summarise`` needs, if not all. Only these are kept of each surrogate."""
     write: Callable[["Results", CourseStream, Model, "Settings"], None] | None = None
@@ -263,6 +270,9 @@ class Method(Analysis):
     fit_memory: Callable[[JobSize], float] = lambda size: 1500
     transform_memory: Callable[[JobSize], float] = lambda size: 600
     """Peak memory in MB."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "summary", self.summary or next(iter(self.families), ""))
 
     @property
     def summary_family(self) -> Family:

@@ -173,7 +173,6 @@ def described_plugin(described: dict[str, Any]) -> Method:
         tables=tuple(described["tables"]),
         families=families,
         over_time=_measures(described["over_time"]),
-        package=__name__,
         settings=create_model("StoredSettings", __base__=_AnySettings),
         windows=lambda settings: Windowing(fewest=1),
         transform=_no_code,

@@ -16,7 +16,6 @@ SIMULATED = ("simulated/series/{scan}.npy", "simulated/events/{scan}.tsv")
 
 ANALYSIS = Analysis(
     name="cohort",
-    package=__name__,
     title="Cohort",
     description="Who was analysed, and who was left out and why.",
     when=lambda settings: True,

@@ -12,7 +12,6 @@ EVALUATION = tuple(f"conditions/{name}" for name in ("decoding", "boundaries", "
 
 ANALYSIS = Analysis(
     name="conditions",
-    package=__name__,
     title="Known conditions",
     description="Whether each method sees the changes of state that are known to have happened.",
     builds_on="*",

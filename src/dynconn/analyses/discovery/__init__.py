@@ -9,7 +9,6 @@ with deferred_imports():
 
 ANALYSIS = Analysis(
     name="replication",
-    package=__name__,
     title="Replication",
     description="The discovery cohort's effects beside this cohort's, under the same models.",
     when=lambda settings: bool(settings.discovery and settings.methods),

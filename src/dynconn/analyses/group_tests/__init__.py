@@ -12,7 +12,6 @@ PLANS = ("statistics/contrasts", "statistics/refused", "statistics/models")
 
 ANALYSIS = Analysis(
     name="statistics",
-    package=__name__,
     title="Group tests",
     description="The tests of every family of features, and the checks of the primary ones.",
     when=lambda settings: settings.methods,

@@ -9,7 +9,6 @@ with deferred_imports():
 
 ANALYSIS = Analysis(
     name="robustness",
-    package=__name__,
     title="Robustness",
     description="The primary tests again, with one setting changed at a time.",
     when=lambda settings: bool(settings.variations and settings.methods),

@@ -9,7 +9,6 @@ with deferred_imports():
 
 ANALYSIS = Analysis(
     name="scorecard",
-    package=__name__,
     title="Scorecard",
     description="How far each method's summaries can be trusted on this cohort.",
     when=lambda settings: bool(settings.methods),

@@ -1,12 +1,10 @@
 """Co-activation patterns (CAPs): every frame belongs to one recurring pattern of activity."""
 
 from dynconn.methods.caps.settings import CapsSettings
-from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
-from dynconn.plugin import Method, deferred_imports
+from dynconn.methods.sequences.declaration import Sequenced, sequence_method
+from dynconn.plugin import deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.sequences.measures import summarise
-
     from . import model, report
 
 NAMES = Sequenced(
@@ -23,21 +21,16 @@ NAMES = Sequenced(
 )
 
 ANALYSIS = NAMES.complete(
-    Method(
+    sequence_method(
         name="caps",
-        package=__name__,
         title="Co-activation patterns",
         description=(
             "Single frames are clustered into co-activation patterns (CAPs): sets of regions that "
             "are high or low at the same moment."
         ),
         settings=CapsSettings,
-        windows=frame_by_frame,
         fit=model.fit,
         transform=model.transform,
-        summarise=summarise,
-        summary=NAMES.summary,
-        families=NAMES.families,
         methods_text=report.methods_text,
     )
 )

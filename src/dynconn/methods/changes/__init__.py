@@ -19,7 +19,6 @@ SUMMARIES = {
 
 ANALYSIS = Method(
     name="changes",
-    package=__name__,
     title="Change points",
     description="When connectivity changes by more than in the scan's own stationary surrogates.",
     settings=ChangesSettings,
@@ -36,7 +35,6 @@ ANALYSIS = Method(
             writes=("changes/seams",),
         ),
     ),
-    summary="change_summary",
     families={"change_summary": Family("Change points", "changes/metrics", SUMMARIES)},
     transform=courses.transform,
     summarise=courses.summarise,

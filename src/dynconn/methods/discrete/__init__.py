@@ -3,22 +3,11 @@
 import math
 
 from dynconn.methods.discrete.settings import DiscreteSettings
-from dynconn.methods.sequences.declaration import Sequenced
+from dynconn.methods.sequences.declaration import Sequenced, sequence_method
 from dynconn.methods.states import windows
-from dynconn.plugin import (
-    Family,
-    JobSize,
-    Measure,
-    Method,
-    Settings,
-    Size,
-    by_name,
-    deferred_imports,
-)
+from dynconn.plugin import Family, JobSize, Measure, Settings, Size, by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.sequences.measures import summarise
-
     from . import courses, fitting, report
 
 NAMES = Sequenced(
@@ -54,9 +43,8 @@ def _windows_mb(size: JobSize) -> float:
 
 
 ANALYSIS = NAMES.complete(
-    Method(
+    sequence_method(
         name="discrete",
-        package=__name__,
         title="Discrete states",
         description="The classic approach: k-means puts every window into one state.",
         settings=DiscreteSettings,
@@ -69,8 +57,6 @@ ANALYSIS = NAMES.complete(
         fit_memory=lambda size: 1500 + _windows_mb(size),
         transform=courses.transform,
         transform_memory=lambda size: 600 + _windows_mb(size),
-        summarise=summarise,
-        summary=NAMES.summary,
         families={
             NAMES.summary: SUMMARY,
             "discrete_states": Family(

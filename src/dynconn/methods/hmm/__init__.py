@@ -1,12 +1,10 @@
 """A Gaussian hidden Markov model (HMM): states with their own mean activity and covariance."""
 
 from dynconn.methods.hmm.settings import HmmSettings
-from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
-from dynconn.plugin import Method, by_name, deferred_imports
+from dynconn.methods.sequences.declaration import Sequenced, sequence_method
+from dynconn.plugin import by_name, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.sequences.measures import summarise
-
     from . import courses, fitting, report
 
 NAMES = Sequenced(
@@ -23,22 +21,17 @@ NAMES = Sequenced(
 )
 
 ANALYSIS = NAMES.complete(
-    Method(
+    sequence_method(
         name="hmm",
-        package=__name__,
         title="Hidden Markov model",
         description=(
             "A hidden Markov model (HMM) puts every frame into one state, which has its own mean "
             "activity and connectivity. It needs no window."
         ),
         settings=HmmSettings,
-        windows=frame_by_frame,
         limit=lambda settings, size: size.too_many_regions("hmm"),
         fit=fitting.fit,
         transform=courses.transform,
-        summarise=summarise,
-        summary=NAMES.summary,
-        families=NAMES.families,
         tables=("hmm/model.npz",),
         write=courses.write,
         read_model=courses.read_model,

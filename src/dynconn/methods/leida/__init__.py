@@ -1,12 +1,10 @@
 """Leading eigenvector dynamics analysis (LEiDA): recurring patterns of phase alignment."""
 
 from dynconn.methods.leida.settings import LeidaSettings
-from dynconn.methods.sequences.declaration import Sequenced, frame_by_frame
-from dynconn.plugin import Family, Measure, Method, deferred_imports
+from dynconn.methods.sequences.declaration import Sequenced, sequence_method
+from dynconn.plugin import Family, Measure, deferred_imports
 
 with deferred_imports():
-    from dynconn.methods.sequences.measures import summarise
-
     from . import model, report
 
 NAMES = Sequenced(
@@ -27,20 +25,16 @@ ORDER = {
 }
 
 ANALYSIS = NAMES.complete(
-    Method(
+    sequence_method(
         name="leida",
-        package=__name__,
         title="LEiDA",
         description=(
             "Leading eigenvector dynamics analysis clusters frames by which regions are out of "
             "phase with the rest."
         ),
         settings=LeidaSettings,
-        windows=frame_by_frame,
         fit=model.fit,
         transform=model.transform,
-        summarise=summarise,
-        summary=NAMES.summary,
         families=NAMES.families
         | {"leida_synchrony": Family("Phase synchrony", "leida/metrics", ORDER)},
         methods_text=report.methods_text,

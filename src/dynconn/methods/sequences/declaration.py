@@ -17,10 +17,10 @@ with deferred_imports():
 StateCount = Literal["auto"] | Annotated[int, Field(ge=2, le=100)]
 Restarts = Annotated[int, Field(ge=2, le=1000)]
 FEWEST_FRAMES = 20
-
-
-def frame_by_frame(settings: Settings) -> Windowing:
-    return Windowing(FEWEST_FRAMES)
+#: Unless it has other ``windows``, such a method gives each frame a state.
+sequence_method = partial(
+    Method, windows=lambda settings: Windowing(FEWEST_FRAMES), summarise=measures.summarise
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +98,7 @@ class Sequenced:
         return replace(
             own,
             tables=(*map(self.result, results), *own.tables),
+            families=own.families or self.families,
             write=own.write or partial(tables.write_centroids, self),
             read_model=own.read_model or partial(tables.read_centroids, self),
             summary_fields=("window", "state", "tr", "count"),

@@ -89,7 +89,6 @@ WEIGHT = Measure(
 
 ANALYSIS = Method(
     name="states",
-    package=__name__,
     title="Overlapping states",
     description=(
         "Windowed connectivity is split into patterns that can be present at the same time, each "
@@ -106,7 +105,6 @@ ANALYSIS = Method(
         *("states/distances", "states/convergence_pairs", "states/divergence_pairs"),
         *("states/meta_states", "states/domains", "states/template.npy", "states/template.json"),
     ),
-    summary="state_summary",
     families={
         "state_summary": Family("Overlapping states' summaries", "states/metrics", SUMMARIES),
         "occupancy": Family("Occupancy", "states/metrics", {"occupancy_#": OCCUPANCY}),

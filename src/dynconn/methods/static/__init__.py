@@ -12,7 +12,6 @@ DOMAINS = Measure("Static connectivity, *", "Mean over the edges of two domains"
 
 ANALYSIS = Method(
     name="static",
-    package=__name__,
     title="Static connectivity",
     description=(
         "The correlations over the whole scan. They are the baseline: a dynamic measure adds "
@@ -23,7 +22,6 @@ ANALYSIS = Method(
     windows=lambda settings: Windowing(FEWEST_FRAMES),
     limit=lambda settings, size: size.too_many_regions("static"),
     tables=("static/metrics", "static/domains", "static/mean.npy", "static/edges.npy"),
-    summary="static_summary",
     summary_fields=("mean",),
     families={
         "static_summary": Family(

@@ -14,7 +14,6 @@ FEWEST_WINDOWS = 10
 
 ANALYSIS = Method(
     name="thermodynamics",
-    package=__name__,
     title="Graph thermodynamics",
     description=(
         "Each short window becomes a graph of the strongly correlated regions, with an energy (its "
@@ -40,7 +39,6 @@ ANALYSIS = Method(
         "ssim": "Dissimilarity, 1 − SSIM",
     },
     tables=("thermodynamics/windows", "thermodynamics/node_energy", "thermodynamics/summary"),
-    summary="thermodynamic_summary",
     families={
         "thermodynamic_summary": Family(
             "Thermodynamic summaries",

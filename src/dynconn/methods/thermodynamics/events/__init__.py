@@ -66,7 +66,6 @@ TABLES = tuple(
 
 ANALYSIS = Analysis(
     name="events",
-    package=__name__,
     title="Reconfiguration events",
     description="How well each score finds the windows whose graph is least like the one before.",
     is_default=True,

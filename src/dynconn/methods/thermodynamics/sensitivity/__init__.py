@@ -14,7 +14,6 @@ TABLES = tuple(
 
 ANALYSIS = Analysis(
     name="sensitivity",
-    package=__name__,
     title="Sensitivity of the event scores",
     description="How the event scores move with the window, the threshold and α.",
     builds_on="thermodynamics",

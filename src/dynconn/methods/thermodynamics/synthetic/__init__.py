@@ -13,7 +13,6 @@ TABLES = ("synthetic/auroc", "synthetic/variants", "synthetic/series")
 
 ANALYSIS = Analysis(
     name="synthetic",
-    package=__name__,
     title="Synthetic graphs",
     description="A check of the scores on graphs whose changes are known, without the cohort.",
     is_default=True,
