@@ -11,7 +11,6 @@ FAMILY, TABLE = "user_features", "features/values"
 
 ANALYSIS = Analysis(
     name="features",
-    package=__name__,
     title="Your features",
     description="The columns of your own table, tested under the same model as everything else.",
     when=lambda settings: settings.features,

@@ -22,7 +22,6 @@ def _has_tests(run: Outline) -> bool:
 
 ANALYSIS = Analysis(
     name="networks",
-    package=__name__,
     title="Networks",
     description="The networks whose time courses were analysed, as ICA found them in the images.",
     when=lambda settings: settings.images.uses_ica,

@@ -62,7 +62,6 @@ def _edge_tests(method: Analysis) -> Iterator[Step]:
 
 ANALYSIS = Analysis(
     name="patterns",
-    package=__name__,
     title="Whole patterns",
     description=(
         "One test of all of a method's features together, which finds an effect that is spread "

@@ -18,7 +18,6 @@ def _has_regressors(run: Outline) -> bool:
 
 ANALYSIS = Analysis(
     name="regressors",
-    package=__name__,
     title="Continuous measures",
     description="How far each method's values follow head motion and other measures within a scan.",
     when=lambda settings: any(

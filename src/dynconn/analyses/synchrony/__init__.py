@@ -25,7 +25,6 @@ FAMILY = Family(
 
 ANALYSIS = Analysis(
     name="synchrony",
-    package=__name__,
     title="Agreement between people",
     description="How far each method's values agree between people who shared a stimulus.",
     builds_on="*",

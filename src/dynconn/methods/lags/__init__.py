@@ -16,7 +16,6 @@ DOMAINS = Measure("Lead of *", "How clearly the first domain runs ahead of the s
 
 ANALYSIS = Method(
     name="lags",
-    package=__name__,
     title="Lags",
     description=(
         "Which of two regions runs ahead of the other, over the whole scan. This is timing, which "
@@ -27,7 +26,6 @@ ANALYSIS = Method(
     limit=lambda settings, size: size.too_many_regions("lags"),
     transform=measures.transform,
     summarise=measures.summarise,
-    summary="lags_summary",
     summary_fields=("summary",),
     write=measures.write,
     tables=tuple(

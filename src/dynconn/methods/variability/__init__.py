@@ -20,7 +20,6 @@ def windows(settings: Settings) -> Windowing:
 
 ANALYSIS = Method(
     name="variability",
-    package=__name__,
     title="Variability",
     description=(
         "How much each connection varies over sliding windows. Windows vary even where the true "
@@ -31,7 +30,6 @@ ANALYSIS = Method(
     limit=lambda settings, size: size.too_many_regions("variability"),
     transform=measures.transform,
     summarise=measures.summarise,
-    summary="variability_summary",
     summary_fields=("mean",),
     write=measures.write,
     tables=tuple(
