@@ -13,7 +13,7 @@ from dynconn.cohort.simulation.roster import simulated_scans
 from dynconn.cohort.simulation.series import simulate_scan
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
-from dynconn.methods.thermodynamics.events.clusters import cluster_windows, products_from_frames
+from dynconn.methods.thermodynamics.events.baselines import cluster_windows, products_from_frames
 from dynconn.methods.thermodynamics.events.scoring import (
     Timeline,
     evaluate_scores,

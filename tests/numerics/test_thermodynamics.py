@@ -11,7 +11,7 @@ import dynconn
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.methods.thermodynamics.courses import transform
-from dynconn.methods.thermodynamics.events.scrambling import measure_scrambled
+from dynconn.methods.thermodynamics.events.baselines import measure_scrambled
 from dynconn.methods.thermodynamics.measures import temperature_of
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
 from dynconn.methods.thermodynamics.similarity import similarities

@@ -7,7 +7,7 @@ from dynconn.methods.thermodynamics.synthetic.grid import grid_batches
 from dynconn.methods.thermodynamics.synthetic.settings import SyntheticSettings
 
 with deferred_imports():
-    from . import benchmark, figures, report, tables
+    from . import benchmark, figures, report
 
 TABLES = ("synthetic/auroc", "synthetic/variants", "synthetic/series")
 
@@ -28,7 +28,7 @@ ANALYSIS = Analysis(
         ),
         Step(
             about="Publish those scores.",
-            run=tables.gather_synthetic,
+            run=benchmark.gather_synthetic,
             reads=("work/synthetic/{batch}.zip",),
             writes=TABLES,
         ),
