@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from dynconn.analyses.robustness.following import Matches, follow, followed_features
 from dynconn.analyses.robustness.matching import StatesOverTime, match_states
@@ -14,7 +13,7 @@ from dynconn.core.scans.selection import Selection
 from dynconn.core.settings.variants import MAIN, variants_of
 from dynconn.core.steps import SELECTION, model_of
 from dynconn.core.storage.results import Results
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 
 #: States are matched on about this many scans, spread over a larger cohort.
 MATCHED_SCANS = 200
@@ -33,12 +32,8 @@ def gather_robustness(job: Job) -> None:
         matches = {each.name: _matches(results, folder, each) for each in with_states}
         primary.append(tests.dropna(subset="q_primary").assign(setting=setting, value=value))
         followed.append(follow(main, tests, matches).assign(setting=setting, value=value))
-    for name, tables, columns in (
-        ("robustness/tests", primary, ["setting", "value", *tests.columns]),
-        ("robustness/followed", followed, described_columns("robustness/followed")),
-    ):
-        table = pd.concat(tables, ignore_index=True).astype({"value": object})
-        results.write_table(name, table.reindex(columns=columns))
+    for name, parts in (("robustness/tests", primary), ("robustness/followed", followed)):
+        results.write_table(name, as_described(name, parts).astype({"value": object}))
 
 
 def _matches(results: Results, folder: str, method: Method) -> Matches:

@@ -12,7 +12,7 @@ from dynconn.analyses.scorecard.identification import identification, repeated_s
 from dynconn.core.features import family_values
 from dynconn.core.job import Job
 from dynconn.core.storage.edge_array import read_edges
-from dynconn.core.storage.tables import described_columns
+from dynconn.core.storage.tables import as_described
 from dynconn.statistics.checks import versions_of
 from dynconn.statistics.regression import fdr
 
@@ -32,8 +32,7 @@ FOLLOWS_MOTION = {
 def score_methods(job: Job) -> None:
     card = pd.DataFrame([row for name in job.settings.tested_methods for row in _rows(job, name)])
     card["surrogate_q"] = fdr(card.pop("surrogate_p").to_numpy(float))
-    columns = described_columns("statistics/scorecard")
-    job.results.write_table("statistics/scorecard", card.reindex(columns=columns))
+    job.results.write_table("statistics/scorecard", as_described("statistics/scorecard", [card]))
 
 
 def _rows(job: Job, method: str) -> Iterator[dict[str, Any]]:

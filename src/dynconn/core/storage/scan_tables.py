@@ -1,15 +1,17 @@
 """Tables and means of the values that a method finds in each scan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from dynconn.core.contract import CourseStream
+from dynconn.core.contract import Courses, CourseStream
 from dynconn.numerics.arrays import Floats
 
 
-def scan_table(courses: CourseStream, field: str, headings: Sequence[str]) -> pd.DataFrame:
+def scan_table(
+    courses: Callable[[], Iterable[tuple[str, Courses]]], field: str, headings: Sequence[str]
+) -> pd.DataFrame:
     """One row a scan, from one of its arrays. Without headings it only lists the scans."""
     rows = {scan: np.ravel(found[field]).copy() for scan, found in courses()}
     scans = pd.Index(sorted(rows), name="scan")

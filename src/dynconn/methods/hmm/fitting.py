@@ -1,11 +1,12 @@
 """The cohort's hidden Markov model: principal components, several starts, the best continued."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from dynconn.core.contract import Model, ScanStream
+from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
 from dynconn.methods.hmm.courses import components_of
@@ -24,15 +25,6 @@ FITTED_FRAMES, TRIAL_FRAMES, HALF_FRAMES = 400_000, 30_000, 20_000
 MAX_ITERATIONS = 300
 #: A component with this share of the largest one's variance is only rounding.
 NO_VARIANCE = 1e-8
-
-
-@dataclass(frozen=True)
-class _Held:
-    """One of the scans that the model is fitted to."""
-
-    components: Floats
-    tr: float
-    subject: str
 
 
 def fit(scans: ScanStream, settings: Settings) -> Model:
@@ -88,22 +80,24 @@ def _principal_components(pooled: Floats, most: int) -> tuple[Floats, Floats]:
     return variances[kept], axes[:, kept]
 
 
-def _hold(scans: ScanStream, lengths: dict[str, int], projection: Floats, seed: int) -> list[_Held]:
-    """A random sample of whole scans in random order, so that its beginning is a sample too."""
+def _hold(
+    scans: ScanStream, lengths: dict[str, int], projection: Floats, seed: int
+) -> list[ScanSeries]:
+    """A sample of whole scans, as components. In random order, its beginning is a sample too."""
     names = random_stream(seed, "hmm scans").permutation(sorted(lengths)).tolist()
     drawn = names[: _reaching((lengths[name] for name in names), FITTED_FRAMES)]
     wanted = set(drawn)
     held = {
-        scan.name: _Held(components_of(scan, projection).astype(np.float32), scan.tr, scan.subject)
+        scan.name: replace(scan, values=components_of(scan, projection).astype(np.float32))
         for scan in scans()
         if scan.name in wanted
     }
     return [held[name] for name in drawn]
 
 
-def _observe(held: Sequence[_Held], frames: int) -> Observations:
-    first = held[: _reaching((len(scan.components) for scan in held), frames)]
-    return Observations.join([scan.components for scan in first], [scan.tr for scan in first])
+def _observe(held: Sequence[ScanSeries], frames: int) -> Observations:
+    first = held[: _reaching((len(scan.values) for scan in held), frames)]
+    return Observations.join([scan.values for scan in first], [scan.tr for scan in first])
 
 
 def _reaching(lengths: Iterable[int], frames: int) -> int:

@@ -36,10 +36,8 @@ def write_sequences(
         rows[scan] = {"metrics": [*visits, *own.values()], "moves": sequence.transition_matrix()}
     shares, dwells = numbered("fraction", sequence.count), numbered("dwell", sequence.count)
     moves = [f"from_{a + 1}_to_{b + 1}" for a, b in np.ndindex(sequence.count, sequence.count)]
-    measured = scan_table(
-        lambda: iter(rows.items()), "metrics", [*shares, *dwells, "transitions", *own]
-    )
-    transitions = scan_table(lambda: iter(rows.items()), "moves", moves)
+    measured = scan_table(rows.items, "metrics", [*shares, *dwells, "transitions", *own])
+    transitions = scan_table(rows.items, "moves", moves)
     fractions = measured[shares].to_numpy()
     steps = np.array([len(labels[scan]["state"]) for scan in measured["scan"]])
     stability = {

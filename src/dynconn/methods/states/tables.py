@@ -136,9 +136,7 @@ def measure_tables(
         "distances": numbered("bin", DISTANCE_BINS),
         "fit": [*FIT, *numbered("similarity", count)],
     }
-    tables = {
-        key: scan_table(lambda: iter(rows.items()), key, own) for key, own in headings.items()
-    }
+    tables = {key: scan_table(rows.items, key, own) for key, own in headings.items()}
     return tables | {"fit": tables["fit"].astype({"windows": int})}
 
 

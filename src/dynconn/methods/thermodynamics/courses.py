@@ -9,6 +9,7 @@ from dynconn.core.contract import Courses, CourseStream, Model
 from dynconn.core.scans.loading import ScanSeries, read_selection
 from dynconn.core.settings.model import Settings
 from dynconn.core.storage.results import Results
+from dynconn.core.storage.scan_tables import scan_table
 from dynconn.core.storage.tables import stack_in_runs
 from dynconn.methods.thermodynamics import CURVES
 from dynconn.methods.thermodynamics.events.scoring import Timeline
@@ -48,11 +49,7 @@ def change_scores(courses: Courses, settings: Settings) -> dict[str, Floats]:
 def write(results: Results, courses: CourseStream, model: Model, settings: Settings) -> None:
     scans = dict(sorted(courses(), key=lambda item: item[0]))
     curves = {name: {key: scan[key] for key in ("window", *CURVES)} for name, scan in scans.items()}
-    node_energy = pd.DataFrame(
-        [scan["node_energy"] for scan in scans.values()],
-        pd.Index(list(scans), name="scan"),
-        read_selection(results).regions,
-    )
+    node_energy = scan_table(scans.items, "node_energy", read_selection(results).regions)
     summaries = pd.DataFrame(
         {
             "scan": name,
@@ -65,5 +62,5 @@ def write(results: Results, courses: CourseStream, model: Model, settings: Setti
         for name, scan in scans.items()
     )
     results.write_table("thermodynamics/windows", stack_in_runs(curves))
-    results.write_table("thermodynamics/node_energy", node_energy.reset_index())
+    results.write_table("thermodynamics/node_energy", node_energy)
     results.write_table("thermodynamics/summary", summaries)
