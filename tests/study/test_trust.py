@@ -122,6 +122,13 @@ def test_pooling_agrees_with_statsmodels_and_holds_its_rate():
         assert 0.03 < (pooled[column] < 0.05).mean() < 0.06
 
 
+def test_pooling_keeps_the_pairs_of_each_cohort_that_counted_them():
+    tests = made_up_tests(np.random.default_rng(0), 3, 12)
+    pooled = pool_effects(tests, tests.assign(n_paired=9))
+    assert pooled["discovery_n_paired"].isna().all()
+    assert pooled["replication_n_paired"].tolist() == [9, 9, 9]
+
+
 def test_a_selected_finding_gets_no_pooled_test_and_lifts_no_other():
     rng = np.random.default_rng(0)
     first, second = made_up_tests(rng, 400, 100), made_up_tests(rng, 400, 20)

@@ -6,6 +6,7 @@ statistics/replication:
     feature: The feature
     role: "`primary` or `exploratory`, in the discovery cohort"
     discovery_n: Subjects, in the discovery cohort
+    discovery_n_paired: Subjects who are compared with themselves, in the discovery cohort; n/a between subjects
     discovery_effect: The adjusted effect, in the discovery cohort
     discovery_effect_low: Lower end of its 95% interval, in the discovery cohort
     discovery_effect_high: Upper end of its 95% interval, in the discovery cohort
@@ -13,6 +14,7 @@ statistics/replication:
     discovery_p: Its two-sided p, in the discovery cohort
     discovery_q: Its q (`q_primary` for a primary test), in the discovery cohort
     replication_n: Subjects, in this cohort
+    replication_n_paired: Subjects who are compared with themselves, in this cohort; n/a between subjects
     replication_effect: The adjusted effect, in this cohort
     replication_effect_low: Lower end of its 95% interval, in this cohort
     replication_effect_high: Upper end of its 95% interval, in this cohort

@@ -16,7 +16,7 @@ from dynconn.errors import InputError
 from dynconn.statistics.regression import fdr
 
 KEYS = ["contrast", "family", "feature"]
-SHOWN = ["n", "effect", "effect_low", "effect_high", "t", "p", "q"]
+SHOWN = ["n", "n_paired", "effect", "effect_low", "effect_high", "t", "p", "q"]
 #: In SDs over the cohort: summaries this close differ by rounding alone.
 SAME_SCAN = 1e-7
 POOLED_TEST = ["pooled_effect_low", "pooled_effect_high", "pooled_p", "pooled_q"]
@@ -133,4 +133,4 @@ def _effects(tests: pd.DataFrame, cohort: str) -> pd.DataFrame:
     }
     # A primary test is a finding by its q over all primary tests, as in that cohort's report.
     known["q"] = tests.get("q_primary", tests["q"]).fillna(tests["q"])
-    return tests[KEYS].join(tests[SHOWN].assign(**known).add_prefix(f"{cohort}_"))
+    return tests[KEYS].join(tests.reindex(columns=SHOWN).assign(**known).add_prefix(f"{cohort}_"))
