@@ -195,6 +195,7 @@ FAULTS = {
     "middle of a number": lambda t: plain(t)[:-4],
     "row 31 has 7 values": lambda t: with_line(t, 30, "1,2,3,4,5,6,7"),
     "row 31 has only empty cells": lambda t: with_line(t, 30, ",,,,,"),
+    "row 32 has only empty cells": lambda t: plain(t.drop(30).reindex(t.index), sep=" "),
     "row 2 has only empty cells": lambda t: with_line(t, 1, ",,,,,"),
     "row 2, column 1: 'about 8'": lambda t: with_cell(t, 0, "about 8"),
     "row 2, column 1: '#DIV/0!'": lambda t: with_cell(t, 0, "#DIV/0!"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
 import numpy as np
 
@@ -10,7 +10,12 @@ from dynconn.cohort.inputs.cells import SPACES, Row, find_delimiter, split_lines
 from dynconn.cohort.inputs.files import MAX_SERIES_BYTES, read_text
 from dynconn.cohort.inputs.series.body import read_body
 from dynconn.cohort.inputs.series.grid import MAX_FRAMES, Grid, check_size, over_limit
-from dynconn.cohort.inputs.series.header import MAX_TITLE_ROWS, find_header, split_top
+from dynconn.cohort.inputs.series.header import (
+    MAX_TITLE_ROWS,
+    empty_row_error,
+    find_header,
+    split_top,
+)
 from dynconn.cohort.inputs.values import is_missing, to_number
 from dynconn.errors import InputError
 from dynconn.numerics.arrays import Floats
@@ -43,6 +48,10 @@ def read_text_grid(path: str, is_own: bool) -> Grid:
     above, first, rows = split_top(path, split_lines(path, lines, delimiter), is_own)
     body = [line for line in lines[first.number - 1 :] if line.strip(" ")]
     check_size(path, (len(body), len(first.cells)))
+    # With spaces as the delimiter, a row of empty cells would pass for a blank line.
+    empty_row = " " * max(len(first.cells) - 1, 1)
+    if delimiter == SPACES and empty_row in dropwhile(lambda line: not line.strip(), lines[::-1]):
+        raise empty_row_error(path, lines.index(empty_row) + 1)
     values = _plain_numbers(body, delimiter)
     if values is None:
         grid = read_body(path, above, rows, is_own)
