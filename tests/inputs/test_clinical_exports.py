@@ -165,3 +165,10 @@ def test_scans_without_a_subject_do_not_become_one_person(write, find, problems_
     assert "row 2 has no subject" in problems_of(sheet, tr=2)[0]
     sheet = write("scans.csv", f"path,subject\na.tsv,{mark}\nb.tsv,JK\n")
     assert [scan.subject for scan in find(sheet, tr=2)] == [mark, "JK"]
+
+
+@pytest.mark.parametrize("wanted", ["F", "female"])
+def test_a_sex_is_selected_in_all_its_spellings(write, find, wanted):
+    write("a.tsv"), write("b.tsv"), write("c.tsv")
+    sheet = write("scans.csv", "path,sex\na.tsv,F\nb.tsv,male\nc.tsv,Female\n")
+    assert [scan.name for scan in find(sheet, tr=2, select={"sex": wanted})] == ["a", "c"]

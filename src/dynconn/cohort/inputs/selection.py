@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dynconn.cohort.inputs.entities import ACQUISITION, RECONSTRUCTION, SYNONYMS, TEMPLATE
 from dynconn.cohort.inputs.records import Columns, Record
 from dynconn.cohort.inputs.values import category_key, is_missing
+from dynconn.cohort.inputs.variables import SEXES
 from dynconn.errors import InputError, listing
 
 #: The setting `select`, or a part of it.
@@ -46,7 +47,10 @@ def select_by_column(records: list[Record], select: Select, columns: Columns) ->
                 f"There are: {listing([*sorted(known), *columns.headings], 30)}."
             )
         found = [ABSENT if cell is None or is_missing(cell) else cell for cell in cells]
-        records = _keep(records, found, key, wanted_values(values))
+        wanted = wanted_values(values)
+        if key == "sex":
+            found, wanted = ([SEXES.get(x.lower(), x) for x in each] for each in (found, wanted))
+        records = _keep(records, found, key, wanted)
     return records
 
 
