@@ -133,3 +133,9 @@ def test_features_are_read_like_a_sheet(write):
     pd.testing.assert_frame_equal(found, pd.DataFrame(expected).rename_axis("scan"))
     with pytest.raises(InputError, match="lists a again"):
         read_features(write("features.csv", "scan,x\na,1\na,2\n"), SETTINGS)
+
+
+@pytest.mark.parametrize(("volume", "is_read"), [([1, 2, 3, 4], False), ([0.3, 0.5, 2, 1], True)])
+def test_a_column_volume_is_a_regressor_unless_it_counts_the_frames(write, volume, is_read):
+    path = write("r.csv", pd.DataFrame({"Volume": volume, "faces": 1.5}).to_csv(index=False))
+    assert ("Volume" in read_regressors(path, SETTINGS)) == is_read

@@ -1,6 +1,7 @@
 """The user's tables of numbers: features with a row a scan, and regressors with a row a frame."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,13 @@ from dynconn.cohort.inputs.problems import raise_any
 from dynconn.cohort.inputs.records import Columns
 from dynconn.cohort.inputs.series.margins import INDEX_HEADING, TIME_HEADING
 from dynconn.cohort.inputs.tables import MAX_TITLE_ROWS, Table, as_table, exact_key, read_table
-from dynconn.cohort.inputs.values import heading_key, is_missing, looks_numeric, without_unit
+from dynconn.cohort.inputs.values import (
+    heading_key,
+    is_missing,
+    looks_numeric,
+    to_number,
+    without_unit,
+)
 from dynconn.cohort.inputs.variables import Variables
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
@@ -41,7 +48,7 @@ def read_regressors(path: str | Path, settings: Settings) -> pd.DataFrame:
     """A table's numeric columns, without any that only count the frames or give their time."""
     rows = _from_header_on(path, read_rows(path, spaces=True))
     table = as_table(str(path), rows, [max(rows[0].cells, key=len)], "")
-    headings = [heading for heading in table.headings if not _counts_frames(heading)]
+    headings = [heading for heading in table.headings if not _counts_frames(table, heading)]
     if len(headings) > MAX_REGRESSORS:
         raise InputError(
             f"{path} has {len(headings)} columns, and the limit is {MAX_REGRESSORS}. Keep those "
@@ -50,8 +57,12 @@ def read_regressors(path: str | Path, settings: Settings) -> pd.DataFrame:
     return _numeric_columns(table, headings, settings)
 
 
-def _counts_frames(heading: str) -> bool:
+def _counts_frames(table: Table, heading: str) -> bool:
     key = heading_key(without_unit(heading))
+    if key in ("volume", "vol"):
+        # This may as well be a film's loudness.
+        numbers = [to_number(entry.cells[heading_key(heading)]) or 0 for entry in table.entries]
+        return 2 * sum(after == before + 1 for before, after in pairwise(numbers)) > len(numbers)
     return bool(TIME_HEADING.fullmatch(key) or (INDEX_HEADING.fullmatch(key) and key != "x"))
 
 
