@@ -64,8 +64,6 @@ class CohortCheck:
         self._counted: dict[tuple[Any, ...], dict[str, Windows]] = {}
 
     def run(self, labels: Sequence[Label] = ()) -> Cohort:
-        if faults := [s.problem for s in self.surveys.values() if s.problem and s.stops_run]:
-            raise InputError(*_first_few(faults))
         self._stop_if_too_many_scans_go()
         self._exclude_copies()
         columns = cohort_columns([self.surveys[name] for name in self._included()], labels)

@@ -22,7 +22,7 @@ def read_batch(job: Job) -> None:
                 source = Source(str(extracted), layout="frames_by_regions", is_own=True)
             try:
                 yield name, read_series(source, job.settings.layout)
-            except UnreadableNow:
+            except (LayoutError, UnreadableNow):
                 raise
             except InputError as error:
                 yield name, error
@@ -37,7 +37,7 @@ def store_series(job: Job, scans: Iterable[tuple[str, RegionSeries | InputError]
     def readable() -> Iterator[tuple[str, Fields]]:
         for name, series in scans:
             if isinstance(series, InputError):
-                surveys[name] = Survey(str(series), stops_run=isinstance(series, LayoutError))
+                surveys[name] = Survey(str(series))
                 continue
             surveys[name] = survey_series(**vars(series))
             names = {"names": series.names} if series.names else {}

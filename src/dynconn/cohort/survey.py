@@ -16,8 +16,6 @@ SAMPLED_FRAMES = 24
 class Survey:
     problem: str | None = None
     """Why the file could not be read."""
-    stops_run: bool = False
-    """Whether the problem lies in the settings, so that excluding the scan would not help."""
     frames: int = 0
     width: int = 0
     names: list[str] | None = None
