@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.cluster import AgglomerativeClustering
 
 import dynconn
-from dynconn.cohort.inputs.discovery import find_scans
 from dynconn.cohort.inputs.fetch import ensure_fetched
+from dynconn.cohort.inputs.finding import find_scans
 from dynconn.core.settings.model import Settings
 
 CLUSTERS = 53

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dynconn.cohort.inputs.discovery import find_scans
+from dynconn.cohort.inputs.finding import find_scans
 from dynconn.cohort.inputs.scan import Source
 from dynconn.cohort.inputs.series import read_series
 from dynconn.core.settings.model import Settings

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from dynconn.cohort.inputs.discovery import find_scans
+from dynconn.cohort.inputs.finding import find_scans
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError
 

@@ -7,8 +7,8 @@ import pytest
 import yaml
 from nilearn.datasets import fetch_abide_pcp
 
-from dynconn.cohort.inputs.discovery import find_scans
 from dynconn.cohort.inputs.fetch import ensure_fetched
+from dynconn.cohort.inputs.finding import find_scans
 from dynconn.cohort.inputs.series import read_series
 from dynconn.core.settings.model import Settings
 from dynconn.errors import InputError

@@ -278,10 +278,10 @@ def test_a_damaged_sheet_is_read_or_refused(start, length, patch, tmp_path_facto
         assert len(scans) == 3 and all(Path(scan.source.path).is_file() for scan in scans)
 
 
-def test_discovery_imports_nothing_heavy(write, expected):
+def test_finding_scans_imports_nothing_heavy(write, expected):
     script = (
-        "import sys; from dynconn.cohort.inputs import discovery, fetch, labels; "
-        "discovery.find_scans(discovery.Settings(scans=sys.argv[1])); "
+        "import sys; from dynconn.cohort.inputs import fetch, finding, labels; "
+        "finding.find_scans(finding.Settings(scans=sys.argv[1])); "
         "print(*{'numpy', 'pandas', 'nibabel', 'nilearn', 'openpyxl'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, write("scans.csv", as_text(ROWS))]

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
-from dynconn.cohort.inputs.discovery import find_scans
 from dynconn.cohort.inputs.fetch import ensure_fetched
+from dynconn.cohort.inputs.finding import find_scans
 from dynconn.cohort.simulation.roster import simulated_scans
 from dynconn.core.settings.loading import load_settings, overridden_keys
 from dynconn.core.settings.recorded import result_places
