@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress
 from pathlib import Path
 
 from dynconn.cohort.inputs.cells import Row
@@ -47,8 +46,17 @@ def read_sheet(path: Path, settings: Settings, columns: Columns) -> list[Record]
             records.append(record := _record(entry, cell, folder, settings, columns))
             record.name = record.name or name
     if pattern:
-        records = _without_absent(records, columns)
-    _check_pathless(pathless, records, columns)
+        _mark_absent(records)
+    if pattern or pathless:
+        # A table may list visits at which nobody was scanned, such as enrolment.
+        found = (record.entries[0] for record in records if not record.source.fault)
+        scanned = {None, *(session_in(entry, columns) for entry in found)}
+        records = [each for each in records if session_in(each.entries[0], columns) in scanned]
+        columns.problems += [
+            f"{entry.where} has no path. Name the scan's file, or delete the row."
+            for entry in pathless
+            if not records or session_in(entry, columns) in scanned
+        ]
     if not records:
         raise InputError(f"{path} lists no scans. Add a row for each below the header.")
     _add_slices(records, settings, columns)
@@ -117,28 +125,13 @@ def _file_in(entry: Entry, column: str, folder: Path, columns: Columns) -> str |
     return None if is_missing(cell) else locate(folder, cell)
 
 
-def _without_absent(records: list[Record], columns: Columns) -> list[Record]:
-    """A published table may list people without a scan, and visits at which nobody had one."""
-    found = [is_listed(record.source.path) for record in records]
-    if not any(found):
-        return records  # The pattern is wrong, which the check of the files reports.
-    sessions = [session_in(record.entries[0], columns) for record in records]
-    scanned = {None, *compress(sessions, found)}
-    for record, is_found in zip(records, found, strict=True):
-        if not is_found:
-            path = record.source.path
-            record.source = Source(path, fault=f"There is no file {path}.")
-    return [record for record, own in zip(records, sessions, strict=True) if own in scanned]
-
-
-def _check_pathless(entries: list[Entry], records: list[Record], columns: Columns) -> None:
-    """A row needs a path, unless nobody was scanned at its visit, as at enrolment."""
-    scanned = {None, *(session_in(record.entries[0], columns) for record in records if entries)}
-    columns.problems += [
-        f"{entry.where} has no path. Name the scan's file, or delete the row."
-        for entry in entries
-        if not records or session_in(entry, columns) in scanned
-    ]
+def _mark_absent(records: list[Record]) -> None:
+    """A published table may list people without a scan."""
+    absent = [record for record in records if not is_listed(record.source.path)]
+    # If all are absent the pattern is wrong, which the check of the files reports.
+    for record in absent if len(absent) < len(records) else ():
+        path = record.source.path
+        record.source = Source(path, fault=f"There is no file {path}.")
 
 
 def _share_within_subjects(records: list[Record], table: Table, columns: Columns) -> None:
