@@ -23,31 +23,27 @@ VOLUMES = ("_bold.nii.gz", "_bold.nii")
 
 def find_files(folder: Path, settings: Settings, sidecars: Sidecars) -> list[Record]:
     """The scans in this folder or, if it has none, in the pipelines' folders within it."""
-    if records := _scans_of_pipeline(str(folder), settings, sidecars):
-        for record in records:
-            record.entities["pipeline"] = folder.resolve().name
+    if records := _pipeline_scans(folder, folder.resolve().name, settings, sidecars):
         return records
     for parent in (folder, folder / "derivatives"):
         for name in sidecars.names_in(str(parent)):
             if not name.startswith(("sub-", ".")):
-                for record in _scans_of_pipeline(str(parent / name), settings, sidecars):
-                    record.entities = {"pipeline": name, **record.entities}
-                    records.append(record)
+                records += _pipeline_scans(parent / name, name, settings, sidecars)
     return records
 
 
-def _scans_of_pipeline(root: str, settings: Settings, sidecars: Sidecars) -> list[Record]:
+def _pipeline_scans(root: Path, label: str, settings: Settings, sidecars: Sidecars) -> list[Record]:
     tables, ptseries, images = list[Record](), list[Record](), list[Record]()
-    for folder in _functional_folders(root, sidecars):
+    for folder in _functional_folders(str(root), sidecars):
         for name in sidecars.names_in(folder):
             if not name.startswith("sub-"):
                 continue
             is_series = name.endswith((*TABLES, PTSERIES)) or CPAC_TABLE.search(name)
             if is_series and ("_atlas-" in name or "_seg-" in name):
                 source = Source(f"{folder}/{name}", layout="frames_by_regions")
-                (ptseries if name.endswith(PTSERIES) else tables).append(_record(source, name))
+                (ptseries if name.endswith(PTSERIES) else tables).append(_record(source, label))
             elif name.endswith(DTSERIES) or (name.endswith(VOLUMES) and "_desc-" in name):
-                images.append(_record(image_source(f"{folder}/{name}"), name))
+                images.append(_record(image_source(f"{folder}/{name}"), label))
     # An image without a space is in the scanner's, where no atlas fits.
     images = [image for image in images if "space" in image.entities] or images
     series = tables or ptseries
@@ -71,8 +67,9 @@ def _functional_folders(root: str, sidecars: Sidecars) -> Iterator[str]:
                 yield from within(f"{session}/func", "task-")
 
 
-def _record(source: Source, name: str) -> Record:
-    entities, subject = parse_entities(name), name.partition("_")[0]
+def _record(source: Source, pipeline: str) -> Record:
+    name = source.path.rpartition("/")[2]
+    entities, subject = {"pipeline": pipeline} | parse_entities(name), name.partition("_")[0]
     if source.is_image:
         entities.setdefault("desc", "preproc")
     return Record(source.path, acquisition_name(entities), subject, source, entities)
