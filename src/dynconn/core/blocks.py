@@ -67,7 +67,7 @@ class Bullets(Block):
     anchors: Sequence[str] = ()
     """For each item, the name by which ``link`` finds it."""
     style: str = ""
-    """`answers` sets the study's answer apart."""
+    """`answers` sets the report's main answer apart."""
 
 
 @dataclass(frozen=True)

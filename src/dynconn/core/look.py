@@ -13,7 +13,7 @@ from fontTools import subset  # type: ignore[import-untyped]
 from matplotlib.font_manager import FontEntry, fontManager
 
 # Okabe and Ito's colours stay distinct under the common forms of colour blindness. Darker and
-# paler ones follow, for studies with many groups.
+# paler ones follow, for cohorts with many groups.
 PALETTE = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
     *("#882255", "#999933", "#332288", "#8C613C", "#99DDBB", "#AA44DD", "#999999"),

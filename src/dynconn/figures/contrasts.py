@@ -69,7 +69,7 @@ class Shown:
 def clearest(tests: pd.DataFrame, column: str = "contrast", limit: int = MAX_CONTRASTS) -> Shown:
     """Up to ``limit`` values of a column, in the table's order: those with the smallest p.
 
-    The first contrast is the study's main question, and is shown whatever its p.
+    The first contrast is the main question, and is shown whatever its p.
     """
     smallest = tests.groupby(column, sort=False)["p"].min().fillna(1)
     chosen = "those with the smallest p"
@@ -128,7 +128,7 @@ def contrast_title(study: Study, contrast: str, width: int = 100) -> str:
     return "\n".join([*lines, *(wrap(text, width, lines=3) for text in meaning)])
 
 
-# Most figures of a study ask for these two tables, some of them once for every panel.
+# Most figures ask for these two tables, some of them once for every panel.
 @lru_cache(maxsize=1)
 def _tests(study: Study) -> pd.DataFrame:
     return study.table("statistics/tests")

@@ -1,4 +1,4 @@
-"""A study's tests, read once for all the parts of the report."""
+"""The group tests, read once for all the parts of the report."""
 
 from collections.abc import Collection
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""A study's answer in a few lines, for the top of the page and for the terminal."""
+"""The main answer in a few lines, for the top of the page and for the terminal."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

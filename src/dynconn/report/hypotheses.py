@@ -42,7 +42,7 @@ class Hypothesis:
 
     @property
     def power(self) -> list[str]:
-        """For one that is not supported, the effect that the study could have found."""
+        """For one that is not supported, the effect that its test could have found."""
         if self.test is None or self.test.is_finding:
             return []
         return detectable(self.test.test.to_frame().T)

@@ -43,7 +43,7 @@ def variable_names(columns: Any) -> list[str]:
 
 
 class Names:
-    """The words for the identifiers in one study's tables."""
+    """The words for the identifiers in the result tables."""
 
     def __init__(self, study: Study) -> None:
         self.study, self._declared = study, study.settings.declared

@@ -38,7 +38,7 @@ def write_report(job: Job) -> None:
 
 
 def render_report(study: Study) -> str:
-    """The HTML of a study's report, with its figures and tables inside."""
+    """The HTML of the report, with its figures and tables inside."""
     findings = Findings(study)
     layout = Layout(study, findings.names)
     sections = _sections(study, findings, layout)

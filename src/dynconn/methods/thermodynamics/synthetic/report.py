@@ -1,4 +1,4 @@
-"""The report's section on the synthetic benchmark. It is no part of a study's methods."""
+"""The report's section on the synthetic benchmark. It adds nothing to the methods text."""
 
 from collections.abc import Iterator
 
