@@ -77,3 +77,15 @@ def test_a_log_gets_each_stage_once_and_the_time_left_however_many_jobs_there_ar
     assert list(dict.fromkeys(line.partition(":")[0] for line in lines)) == stages
     assert len(lines) <= 14
     assert "Reading the scans: 3,000 of 6,000 jobs, about 1 h 40 min left" in lines
+
+
+def test_a_covariate_is_shown_although_its_name_starts_like_a_count_of_windows():
+    rng = np.random.default_rng(0)
+    sheet = pd.DataFrame({"scan": list("abcd"), "tr": 2.0, "windows_open": [1, 4, 2, 3]})
+    study = dynconn.analyse(
+        {scan: rng.normal(size=(60, 6)) for scan in sheet["scan"]},
+        sheet,
+        analyses=["static"],
+        statistics={"covariates": ["windows_open"]},
+    )
+    assert dict(summary.cohort(study))["Covariates"][0] == "windows_open (1 to 4)"

@@ -31,7 +31,7 @@ def cohort(study: Study) -> list[Row]:
         ("TR", [_listed(f"{tr:g} s ({n:,})" for tr, n in sorted(Counter(roster["tr"]).items()))]),
         ("Regions", [f"{_tally(regions)}; {_regions(study.regions)}"]),
         ("Layout", [layout] if layout else []),
-        ("Covariates", _covariates(roster)),
+        ("Covariates", _covariates(study)),
         ("Not used", [_listed(unused)] if unused else []),
         ("Excluded", _excluded(scans, "scan") + _excluded(regions, "region")),
     ]
@@ -74,9 +74,9 @@ def _regions(regions: DataFrame) -> str:
     return ", ".join(parts)
 
 
-def _covariates(roster: DataFrame) -> list[str]:
-    names = [name for name in roster if name not in ELSEWHERE and not name.startswith("windows_")]
-    known = [name for name in names if roster[name].notna().any()]
+def _covariates(study: Study) -> list[str]:
+    roster, windows = study.roster, [f"windows_{name}" for name in study.settings.declared]
+    known = [n for n in roster if n not in (*ELSEWHERE, *windows) and roster[n].notna().any()]
     lines = [_listed(f"{name} ({_values(roster[name])})" for name in known)] if known else []
     unknown = [name for name in USUAL_COVARIATES if name not in known]
     return lines + ([f"not known: {_listed(unknown)}"] if unknown else [])
