@@ -11,9 +11,12 @@ from dynconn.plugin import Study
 
 def methods_text(study: Study) -> Iterator[str]:
     own = study.settings.of(LeidaSettings)
-    # The first paper has no filter and uses city-block distance; the later one has both of these.
-    is_later = own.band or own.distance == "cosine"
-    source = cite("lord2019" if is_later else "cabral2017")
+    # The first paper has no filter, no rule for signs, and city-block distance. The later one
+    # filters, and uses cosine distance.
+    as_in_later = [own.band, own.distance == "cosine"]
+    source = cite("lord2019" if any(as_in_later) else "cabral2017")
+    if not all(as_in_later):
+        source = f"as adapted from earlier work {source}"
     filtered = f" and filtered to {own.band[0]:g}–{own.band[1]:g} Hz" if own.band else ""
     yield (
         f"For leading eigenvector dynamics analysis (LEiDA) {source}, each series was "
