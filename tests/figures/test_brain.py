@@ -8,14 +8,16 @@ import pandas as pd
 import pytest
 from matplotlib import colormaps
 
+import dynconn
 from dynconn.cohort.images.atlases import read_atlas
 from dynconn.cohort.images.files import Image
 from dynconn.cohort.images.grids import VoxelGrid
 from dynconn.cohort.images.region_image import region_image
 from dynconn.cohort.images.views import Slicer
 from dynconn.core.settings.model import Settings
-from dynconn.figures.brain import draw_on_brain
-from dynconn.figures.style import DIVERGING
+from dynconn.figures.brain import brain_picture, draw_on_brain
+from dynconn.figures.style import DIVERGING, description_of
+from dynconn.methods.thermodynamics.figures import node_energy_brain
 
 VALUES = pd.Series({"1": -3.0, "2": 3.0})
 BLUEST, REDDEST = colormaps[DIVERGING]([0.0, 1.0])
@@ -29,6 +31,10 @@ def study(regions, **images):
     )
 
 
+def drawn(toy, panels, signed):
+    return draw_on_brain(brain_picture(toy), pd.DataFrame(panels, toy.regions["region"]), signed)
+
+
 @pytest.mark.parametrize("kind", ["atlas", "template"])
 @pytest.mark.parametrize("flipped", [False, True])
 def test_a_left_front_region_is_painted_left_and_up(tmp_path, flipped, kind):
@@ -40,7 +46,7 @@ def test_a_left_front_region_is_painted_left_and_up(tmp_path, flipped, kind):
     # The columns 1 and 2 are the atlas's values 2 and 17, and the study has them in another order.
     toy = study({"region": ["2", "1"]}, **{kind: str(tmp_path / "regions.nii")})
 
-    picture = draw_on_brain(toy, {"effect": VALUES}, signed={"effect"}).axes[0].images[0]
+    picture = drawn(toy, {"effect": VALUES}, signed={"effect"}).axes[0].images[0]
 
     first_slice = np.hsplit(np.asarray(picture.get_array()) / 255, 7)[0]
     (front, left), (back, right) = (
@@ -52,7 +58,7 @@ def test_a_left_front_region_is_painted_left_and_up(tmp_path, flipped, kind):
 
 def test_coordinates_are_drawn_in_their_own_hemisphere_and_inside_the_outline():
     toy = study({"region": ["1", "2"], "x": [-40, 40], "y": [40, -70], "z": [10, 10]})
-    outlines, dots, _ = draw_on_brain(toy, {"a": VALUES}, signed={"a"}).axes[0].collections
+    outlines, dots, _ = drawn(toy, {"a": VALUES}, signed={"a"}).axes[0].collections
     views = [path.get_extents() for path in outlines.get_paths()]
     seen = {
         (view, bool(np.allclose(colour, BLUEST))): point - views[view].get_points().mean(axis=0)
@@ -69,12 +75,12 @@ def test_coordinates_are_drawn_in_their_own_hemisphere_and_inside_the_outline():
 def test_panels_of_one_kind_share_their_scale():
     toy = study({"region": ["1", "2"], "x": [-40, 40], "y": 0, "z": 0})
     panels = {"a": VALUES + 4, "b": VALUES + 6, "effect": VALUES.clip(upper=1)}
-    bars = draw_on_brain(toy, panels, signed={"effect"}).axes[3:]
+    bars = drawn(toy, panels, signed={"effect"}).axes[3:]
     assert [bar.get_ylim() for bar in bars] == [(1, 9), (1, 9), (-3, 3)]
 
 
 def test_without_geometry_a_notice_names_the_remedy():
-    figure = draw_on_brain(study({"region": ["1", "2"]}), {"a": VALUES})
+    figure = node_energy_brain(study({"region": ["1", "2"]}))
     assert "images.atlas" in figure.get_label()
 
 
@@ -84,7 +90,7 @@ def test_a_dlabel_is_drawn_on_the_right_side_of_the_right_hemisphere(data):
     toy = study({"region": names}, atlas=str(path))
     values = pd.Series(0.0, names)
     values[["L_V1_ROI", "R_44_ROI"]] = -3, 3
-    ax = draw_on_brain(toy, {"a": values}, signed={"a"}).axes[0]
+    ax = drawn(toy, {"a": values}, signed={"a"}).axes[0]
     assert [t.get_text() for t in ax.texts] == ["L lateral", "L medial", "R medial", "R lateral"]
     red, _, blue = np.moveaxis(np.asarray(ax.images[0].get_array(), float), 2, 0)
     v1, broca = (np.nonzero(a > b + 30)[1] / red.shape[1] for a, b in ((blue, red), (red, blue)))
@@ -108,3 +114,17 @@ def test_a_dropped_network_hides_no_other(tmp_path):
     toy = study({"region": ["1", "2"]}, template=str(tmp_path / "networks.nii"))
     toy.regions = toy.regions[:1]
     assert region_image(toy).fill(np.array([[7.0]])).sum() == 7 * 4**3
+
+
+def test_the_caption_of_node_energy_says_which_side_is_left(tmp_path):
+    labels = np.repeat(np.arange(1, 7, dtype=np.int16), 2) * np.ones((12, 12, 1), np.int16)
+    nib.save(nib.Nifti1Image(labels, np.diag([4.0, 4, 4, 1])), tmp_path / "atlas.nii")
+    rng, scans = np.random.default_rng(0), pd.DataFrame({"scan": list("abc"), "tr": 2.0})
+    found = dynconn.analyse(
+        {scan: rng.normal(size=(60, 6)) for scan in scans["scan"]},
+        scans,
+        analyses=["thermodynamics"],
+        images={"atlas": tmp_path / "atlas.nii"},
+    )
+    caption = description_of(found.figure("node_energy_brain")).caption
+    assert "left hemisphere (L) on the left" in caption

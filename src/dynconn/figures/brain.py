@@ -1,6 +1,6 @@
 """A value for each region, on slices, on the cortex, or as dots in a glass brain."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import numpy as np
@@ -26,9 +26,7 @@ from dynconn.figures.style import (
     SEQUENTIAL,
     SMALL_FONT,
     VERMILION,
-    described,
     new_figure,
-    notice,
     wrap,
 )
 from dynconn.numerics.arrays import Floats
@@ -74,29 +72,21 @@ def paint(
     picture.draw(ax, scale.to_rgba(values), np.clip(np.nan_to_num(weights), 0, 1), links)
 
 
-def draw_on_brain(
-    study: Study, panels: Mapping[str, pd.Series], signed: Collection[str] = ()
-) -> Figure:
-    """A row of pictures for each panel, a series of values by region name.
+def draw_on_brain(picture: "Picture", values: pd.DataFrame, signed: Collection[str] = ()) -> Figure:
+    """A row of pictures for each column of ``values``, which has a row a region.
 
-    Panels named in ``signed`` diverge about zero, and panels of one kind share their scale.
+    Columns named in ``signed`` diverge about zero, and columns of one kind share their scale.
     """
-    picture = brain_picture(study)
-    if picture is None:
-        return notice(NO_GEOMETRY)
-    names = study.regions["region"].astype(str)
-    values = {name: each.reindex(names).to_numpy(float) for name, each in panels.items()}
-    figure, axes = new_figure(len(panels), height=min(1.5, 9 / len(panels)))
+    figure, axes = new_figure(values.shape[1], height=min(1.5, 9 / values.shape[1]))
     figure.set_layout_engine("compressed")
-    for ax, heading in zip(axes[:, 0], panels, strict=True):
-        alike = [each for name, each in values.items() if (name in signed) == (heading in signed)]
-        scale = colour_scale(np.concatenate(alike), heading in signed)
-        paint(picture, ax, values[heading], scale)
+    for ax, heading in zip(axes[:, 0], values, strict=True):
+        alike = [name for name in values if (name in signed) == (heading in signed)]
+        scale = colour_scale(values[alike].to_numpy(float), heading in signed)
+        paint(picture, ax, values[heading].to_numpy(float), scale)
         ax.set_title(wrap(heading, 80, lines=1))
         figure.colorbar(scale, ax=ax, pad=0.015, shrink=0.85, aspect=12)
     picture.name_views(axes[-1, 0])
-    table = pd.DataFrame({"region": names} | values)
-    return described(figure, table, "Values on the brain.", picture.caption)
+    return figure
 
 
 def show(ax: Axes, view: View, colours: Floats) -> None:

@@ -15,7 +15,7 @@ from dynconn.core.contract import Courses
 from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.core.study import Study
-from dynconn.figures.brain import draw_on_brain
+from dynconn.figures.brain import NO_GEOMETRY, brain_picture, draw_on_brain
 from dynconn.figures.contrasts import (
     clearest,
     contrast_colours,
@@ -40,6 +40,7 @@ from dynconn.figures.style import (
     legend,
     letter,
     new_figure,
+    notice,
     shorten,
     wrap,
 )
@@ -246,6 +247,8 @@ def _name_largest(ax: Axes, effects: pd.Series) -> None:
 
 
 def node_energy_brain(study: Study) -> Figure:
+    if (picture := brain_picture(study)) is None:
+        return notice(NO_GEOMETRY)
     table, groups = study.table("thermodynamics/node_energy"), Groups.of(study)
     tests = family_tests(study, "node_energy")
     shown = clearest(tests, limit=FEW_GROUPS)
@@ -262,15 +265,15 @@ def node_energy_brain(study: Study) -> Figure:
         for name, rows in tests.groupby("contrast", sort=False)
         if name in shown.names
     }
-    figure = draw_on_brain(study, means | effects, signed=effects)
-    if not figure.axes:
-        return figure
+    values = pd.DataFrame(means | effects, study.regions["region"].astype(str))
+    figure = draw_on_brain(picture, values, signed=effects)
     footnote(figure, shown.remark)
     unit = "in standard deviations (d)" if size == "d" else "over its standard error (t)"
     return described(
         figure,
-        pd.DataFrame(means | effects).rename_axis("region").reset_index(),
+        values.reset_index(),
         "Node energy in the brain.",
+        picture.caption,
         "Means run from low (yellow) to high (purple), in edges.",
         f"Each further row has one contrast's adjusted effect {unit}, without any threshold: red "
         "is positive and blue negative."
