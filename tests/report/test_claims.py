@@ -9,6 +9,8 @@ import pytest
 
 import dynconn
 from dynconn.analyses.discovery import report as discovery
+from dynconn.analyses.discovery.figures import replication
+from dynconn.analyses.discovery.steps import pool_effects
 from dynconn.analyses.networks import report as networks
 from dynconn.analyses.robustness import report as robustness
 from dynconn.core.anatomy import RegionStates, shares_at_ends
@@ -329,6 +331,7 @@ def with_more_tables(study, tables, **metadata):
 def test_voxel_tests_and_replications_count_those_who_had_both_visits(visits_study):
     test = {"contrast": "deep-awake", "n": 12, "voxels": 9, "clusters": 0, "role": "primary"}
     test |= {"q_replicated": 0.5, "discovery_effect": 1.0, "replication_effect": 1.0}
+    test |= {"discovery_n": 20}
     tables = dict.fromkeys(["networks/voxel_tests", "statistics/replication"], (test,))
     study = with_more_tables(visits_study, tables, refused={}, shared_scans=0)
     for analysis in (networks, discovery):
@@ -342,3 +345,31 @@ def test_a_finding_names_the_artefact_that_goes_with_it(networks_study, with_tab
     study = with_tables(networks_study, verdicts=verdicts)
     assert "possible artefact; also a difference in drift, global signal" in headline(study)[0]
     assert "ASD and control, in drift; and in bursts of global signal." in list(texts(study))[1]
+
+
+def test_the_sentence_on_exploratory_families_says_whom_they_rest_on(visits_study, with_tables):
+    tests = visits_study.table("statistics/tests").assign(q=0.9)
+    is_hit = (tests["family"] == "node_energy") & (tests["contrast"] == "deep-awake")
+    tests.loc[tests.index[is_hit][0], ["q", "n_paired"]] = 0.01, 3
+    _, results = texts(with_tables(visits_study, tests=tests))
+    said = [each for each in results.split(". ") if "exploratory families" in each]
+    assert len(said) >= 3 and all("families (up to " in each for each in said)
+    (hit,) = (each for each in said if "node energy" in each)
+    assert "(up to 4 of 12 subjects scanned at both levels)" in hit
+    assert "(1 of 14 tests; 3 of 12 subjects scanned at both levels)" in hit
+
+
+@pytest.mark.parametrize(
+    ("paired", "title", "words"),
+    [
+        ((7, 4), "n = 7 paired and 4 paired", "finding (7 subjects compared with themselves)"),
+        ((np.nan, np.nan), "n = 20 and 12", "finding (20 subjects)"),
+    ],
+)
+def test_a_replication_counts_the_subjects_of_both_cohorts(visits_study, paired, title, words):
+    tests = visits_study.table("statistics/tests").query("contrast == 'deep-awake'")
+    test = tests.dropna(subset="q_primary").head(1).assign(q_primary=0.01)
+    both = pool_effects(test.assign(n=20, n_paired=paired[0]), test.assign(n_paired=paired[1]))
+    study = with_more_tables(visits_study, {"statistics/replication": both}, shared_scans=0)
+    assert replication(study).axes[0].get_title().endswith(f"\n{title}")
+    assert words in next(discovery.results_text(study))

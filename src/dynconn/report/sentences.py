@@ -179,11 +179,16 @@ class Sentences:
         )
         if len(counts) < everything["family"].nunique():
             families = f"the {len(counts)} that could be tested among {families}"
-        passing = [
-            f"{in_sentence(self.findings.names.family(row.family))} "
-            f"({number(row.q)} of {count(row.tests, 'test')})"
-            for row in counts[counts["q"] > 0].itertuples()
-        ]
+        tests = self.findings.tests_of(self.contrast).dropna(subset="p")
+        passing = []
+        for row in counts[counts["q"] > 0].itertuples():
+            passed = tests[(tests["family"] == row.family) & (tests["q"] < SIGNIFICANT)]
+            # Tests of single edges are not in this table. Their figures give each map's subjects.
+            sample = f"; {self.contrast.sample(passed)}" if len(passed) else ""
+            name = in_sentence(self.findings.names.family(row.family))
+            passing.append(f"{name} ({number(row.q)} of {count(row.tests, 'test')}{sample})")
+        fullest = tests.sort_values(["n_paired", "n"], ascending=False).head(1)
+        families += f" (up to {self.contrast.sample(fullest)})"
         have = self._tense("has" if len(passing) < 2 else "have", "had")
         sentence = f"Of {families}, {len(passing) or 'none'} {have} a test with a family q below "
         if passing:

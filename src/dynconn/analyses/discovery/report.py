@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dynconn.analyses.discovery.steps import primary_rows
 from dynconn.core import SIGNIFICANT
 from dynconn.core.blocks import Block, Figure, Folded, Notice, Paragraph, Table, see_figure
-from dynconn.core.formatting import count, in_sentence, listed
+from dynconn.core.formatting import count, in_sentence, listed, span
 from dynconn.core.study import Study
 from dynconn.report.findings import Findings
 
 TABLE = "statistics/replication"
+OF_EACH = ("n", "n_paired", "effect", "effect_low", "effect_high", "q")
 COLUMNS = [
     *("contrast", "family", "feature", "role"),
-    *(f"discovery_{name}" for name in ("effect", "effect_low", "effect_high", "q")),
-    *(f"replication_{name}" for name in ("effect", "effect_low", "effect_high", "q")),
+    *(f"discovery_{name}" for name in OF_EACH),
+    *(f"replication_{name}" for name in OF_EACH),
     *("q_replicated", "p_difference", "pooled_effect", "pooled_effect_low", "pooled_effect_high"),
 ]
 
@@ -69,8 +70,11 @@ def results_text(study: Study) -> Iterator[str]:
     here, tested = Findings(study), set(findings["contrast"])
     samples = dict.fromkeys(here.sample(each) for each in here.contrasts if each.contrast in tested)
     same_sign = findings["discovery_effect"] * findings["replication_effect"] > 0
+    paired = findings.reindex(columns=["discovery_n_paired"])["discovery_n_paired"]
+    earlier = span(paired.fillna(findings["discovery_n"]).astype(int))
+    whom = "subjects compared with themselves" if paired.notna().all() else "subjects"
     yield (
-        f"Of the discovery cohort's {count(len(findings), 'primary finding')}, "
+        f"Of the discovery cohort's {count(len(findings), 'primary finding')} ({earlier} {whom}), "
         f"{(findings['q_replicated'] < SIGNIFICANT).sum()} replicated in this cohort and "
         f"{same_sign.sum()} had the same sign ({'; '.join(samples)})"
         f"{see_figure('replication')}."
