@@ -10,7 +10,7 @@ from dynconn.analyses.features.figures import feature_effects
 from dynconn.core.storage.results import Results
 from dynconn.core.study import Study
 from dynconn.figures import designs, style
-from dynconn.figures.contrasts import clearest, clearest_rows
+from dynconn.figures.contrasts import Shown, clearest_rows
 from dynconn.figures.effects import Panel, draw_effects
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import fit_axis
@@ -88,7 +88,7 @@ def test_a_star_goes_by_the_q_that_findings_rest_on(study, q_primary, marks):
 
 def test_the_main_contrast_is_shown_whatever_its_p():
     tests = pd.DataFrame({"contrast": list("abcd"), "p": [0.9, 0.5, 0.01, 0.02]})
-    assert clearest(tests, limit=2).names == ["a", "c"]
+    assert Shown(None, tests, limit=2).contrasts == ["a", "c"]
 
 
 def test_no_variable_crowds_another_out_of_the_summaries(study, monkeypatch):

@@ -1,7 +1,6 @@
 """The contrasts as figures show them: which, in what colour, and under what name."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import pandas as pd
@@ -57,28 +56,46 @@ def survives(tests: pd.DataFrame) -> pd.Series:
     return tests.get("q_primary", tests["q"]).fillna(tests["q"]) < SIGNIFICANT
 
 
-@dataclass(frozen=True)
 class Shown:
-    """The part of a table of tests that a figure has room for."""
+    """The part of a table of tests that a figure has room for.
 
-    names: list[str]
-    remark: str
-    """What was left out, for the figure's footnote; empty where nothing was."""
-
-
-def clearest(tests: pd.DataFrame, column: str = "contrast", limit: int = MAX_CONTRASTS) -> Shown:
-    """Up to ``limit`` values of a column, in the table's order: those with the smallest p.
-
-    The first contrast is the main question, and is shown whatever its p.
+    Iterating gives each contrast's name, colour and tests, as ``Groups.split`` does for groups.
     """
-    smallest = tests.groupby(column, sort=False)["p"].min().fillna(1)
-    chosen = "those with the smallest p"
-    if column == "contrast" and len(smallest):
-        smallest.iloc[0] = -1
-        chosen = f"the first, and {chosen}" if limit > 1 else "the first"
-    names = list(smallest.index[smallest.rank(method="first") <= limit])
-    remark = f"{limit} of {len(smallest)} {column}s {'are' if limit > 1 else 'is'} shown: {chosen}."
-    return Shown(names, remark if len(smallest) > limit else "")
+
+    def __init__(self, study: Study, tests: pd.DataFrame, limit: int = MAX_CONTRASTS) -> None:
+        self.study, self.tests = study, tests
+        #: What was left out, for the figure's footnote.
+        self.remark = ""
+        self.contrasts = self.keep("contrast", limit)
+
+    def keep(self, column: str, limit: int) -> list[str]:
+        """Keep the tests of up to ``limit`` values of a column, and return those in their order.
+
+        They are the values with the smallest p. The first contrast is the main question, and is
+        kept whatever its p.
+        """
+        smallest = self.tests.groupby(column, sort=False)["p"].min().fillna(1)
+        chosen = "those with the smallest p"
+        if column == "contrast":
+            smallest.iloc[:1] = -1
+            chosen = f"the first, and {chosen}" if limit > 1 else "the first"
+        names = list(smallest.index[smallest.rank(method="first") <= limit])
+        self.tests = self.tests[self.tests[column].isin(names)]
+        if len(smallest) > limit:
+            shown = f"{limit} of {len(smallest)} {column}s {'are' if limit > 1 else 'is'} shown"
+            self.remark = f"{self.remark} {shown}: {chosen}.".strip()
+        return names
+
+    def __iter__(self) -> Iterator[tuple[str, str, pd.DataFrame]]:
+        for name in self.contrasts:
+            colour = contrast_colours(self.study, self.contrasts)[name]
+            yield name, colour, self.tests[self.tests["contrast"] == name]
+
+    def units_explained(self, in_sds: bool = False) -> str:
+        """A caption's sentences on the contrasts whose effect is no difference."""
+        kinds = set(_contrasts(self.study).loc[self.contrasts, "kind"])
+        sentences = {"slope": "A slope is per SD of its score."} if in_sds else PER_UNIT
+        return " ".join(sentence for kind, sentence in sentences.items() if kind in kinds)
 
 
 def clearest_rows(study: Study, tests: pd.DataFrame, limit: int) -> pd.DataFrame:
@@ -101,13 +118,6 @@ def contrast_colours(study: Study, shown: Sequence[str] = ()) -> dict[str, str]:
         return dict(zip(shown, PALETTE[::-1], strict=False))
     palette = list(colours(map(str, range(len(groups) + len(levels)))).values())
     return dict(zip(levels.index, palette[len(groups) :], strict=True))
-
-
-def units_explained(study: Study, contrasts: Sequence[str], in_sds: bool = False) -> list[str]:
-    """A caption's sentences on those of these contrasts whose effect is no difference."""
-    kinds = set(_contrasts(study).loc[list(contrasts), "kind"])
-    sentences = {"slope": "A slope is per SD of its score."} if in_sds else PER_UNIT
-    return [sentence for kind, sentence in sentences.items() if kind in kinds]
 
 
 def contrast_title(study: Study, contrast: str, width: int = 100) -> str:

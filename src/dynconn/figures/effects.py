@@ -10,14 +10,12 @@ from matplotlib.figure import Figure
 from dynconn.core.study import Study
 from dynconn.figures.contrasts import (
     NO_TESTS,
-    clearest,
-    contrast_colours,
+    Shown,
     contrast_title,
     family_tests,
     is_primary,
     marks_explained,
     survives,
-    units_explained,
 )
 from dynconn.figures.marks import CUT_SHORT, fit_axis
 from dynconn.figures.style import (
@@ -54,28 +52,25 @@ class Panel:
 def draw_effects(study: Study, *panels: Panel, title: str = "Adjusted effects.") -> Figure:
     """A row of panels for each contrast: effects with their intervals, and marks by q."""
     tests = family_tests(study, *(panel.family for panel in panels))
-    found = {panel: rows for panel in panels if len(rows := panel.rows(tests))}
+    shown = Shown(study, pd.concat(panel.rows(tests) for panel in panels))
+    found = {panel: rows for panel in panels if len(rows := panel.rows(shown.tests))}
     if not found:
         return notice(NO_TESTS)
-    shown = clearest(pd.concat(found.values()))
-    # A panel that only other contrasts have would be an empty column.
-    found = {each: rows for each, rows in found.items() if rows["contrast"].isin(shown.names).any()}
-    colours = contrast_colours(study, shown.names)
     widths = [1 + rows["feature"].nunique() for rows in found.values()]
     figure, axes = new_figure(
-        len(shown.names),
+        len(shown.contrasts),
         len(found),
-        height=2.0 if len(shown.names) == 1 else 1.55,
+        height=2.0 if len(shown.contrasts) == 1 else 1.55,
         width=HALF_WIDTH if len(found) == 1 and widths[0] <= 16 else WIDTH,
         width_ratios=widths,
         sharex="col",
     )
     room = int((figure.get_figwidth() - 0.8) * CHARACTERS_PER_INCH)
     is_cut = []
-    for row, contrast in zip(axes, shown.names, strict=True):
+    for row, (contrast, colour, own) in zip(axes, shown, strict=True):
         row[0].set_title(contrast_title(study, contrast, room), loc="left")
-        for ax, (panel, rows) in zip(row, found.items(), strict=True):
-            is_cut.append(_bars(ax, rows[rows["contrast"] == contrast], colours[contrast]))
+        for ax, panel in zip(row, found, strict=True):
+            is_cut.append(_bars(ax, panel.rows(own), colour))
             ax.set_ylabel(_stacked(panel.y_label))
     for ax, panel in zip(axes[-1], found, strict=True):
         ax.set_xlabel(panel.x_label)
@@ -85,16 +80,14 @@ def draw_effects(study: Study, *panels: Panel, title: str = "Adjusted effects.")
         ax.set_xlim(numbers[0] - 0.7, numbers[-1] + 0.7)
     figure.align_ylabels()
     footnote(figure, shown.remark)
-    table = pd.concat(found.values())
-    table = table[table["contrast"].isin(shown.names)]
     return described(
         figure,
-        table.reindex(columns=[*PLOTTED, "q", "q_primary"]),
+        shown.tests.reindex(columns=[*PLOTTED, "q", "q_primary"]),
         title,
-        "Each row is a contrast." if len(shown.names) > 1 else "",
+        "Each row is a contrast." if len(shown.contrasts) > 1 else "",
         "Bars are effects after adjusting for the covariates, with their 95% intervals.",
-        *units_explained(study, shown.names),
-        *marks_explained(table, "A star", "A star in brackets"),
+        shown.units_explained(),
+        *marks_explained(shown.tests, "A star", "A star in brackets"),
         CUT_SHORT if any(is_cut) else "",
     )
 

@@ -5,15 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dynconn.core.study import Study
-from dynconn.figures.contrasts import (
-    NO_TESTS,
-    clearest,
-    contrast_colours,
-    contrast_title,
-    in_asked_order,
-    units_explained,
-    with_effect,
-)
+from dynconn.figures.contrasts import NO_TESTS, Shown, contrast_title, in_asked_order, with_effect
 from dynconn.figures.designs import draw_summaries
 from dynconn.figures.marks import (
     CUT_SHORT,
@@ -59,33 +51,30 @@ def surrogate_check(study: Study) -> Figure:
     observed = tests[tests["series"] == "observed"]
     if observed.empty:
         return notice("No contrast was tested on surrogates.")
-    contrasts = clearest(observed, limit=MAX_COLUMNS)
-    measures = clearest(observed, "measure", MAX_ROWS)
+    shown = Shown(study, observed, limit=MAX_COLUMNS)
+    measures = shown.keep("measure", MAX_ROWS)
     # All three series are divided by the scans' own SD, so that their lengths can be compared.
-    spread = (observed["effect_high"] - observed["effect_low"]) / (
-        observed["d_high"] - observed["d_low"]
-    )
-    tests = tests.merge(observed[["contrast", "measure"]].assign(sd=spread))
-    tests = tests[tests["measure"].isin(measures.names) & tests["contrast"].isin(contrasts.names)]
+    sd = shown.tests.eval("(effect_high - effect_low) / (d_high - d_low)")
+    tests = tests.merge(shown.tests[["contrast", "measure"]].assign(sd=sd))
     for end in ("", "_low", "_high"):
         tests[f"scaled{end}"] = tests[f"effect{end}"] / tests["sd"]
-    count = len(contrasts.names)
-    height = 0.9 + len(measures.names) * float(np.clip(7 / len(measures.names), 0.18, 0.34))
+    count = len(shown.contrasts)
+    height = 0.9 + len(measures) * float(np.clip(7 / len(measures), 0.18, 0.34))
     width = WIDTH if count > 1 else 0.7 * WIDTH
     figure, axes = new_figure(1, count, height, width, sharex=True, sharey=True)
-    for ax, contrast in zip(axes[0], contrasts.names, strict=True):
+    for ax, contrast in zip(axes[0], shown.contrasts, strict=True):
         for offset, (series, (_, colour, marker)) in zip(offsets(3), SERIES.items(), strict=True):
             rows = tests[(tests["contrast"] == contrast) & (tests["series"] == series)]
-            places = rows["measure"].map(measures.names.index) + offset
+            places = rows["measure"].map(measures.index) + offset
             forest(ax, rows, "scaled", places, color=colour, fmt=marker, ms=2.5)
-        shade_rows(ax, len(measures.names))
+        shade_rows(ax, len(measures))
         chance_line(ax, vertical=True)
         ax.set_title(contrast_title(study, contrast, int(17 * (width - 2) / count)))
         ax.set_xlabel("Effect (SDs of the scans)")
     is_cut = fit_axis(axes[0, 0], "x", tests, "scaled")
-    name_rows(axes[0, 0], measures.names, width=36)
+    name_rows(axes[0, 0], measures, width=36)
     legend(figure, {name: key(colour, marker, "-") for name, colour, marker in SERIES.values()})
-    footnote(figure, f"{contrasts.remark} {measures.remark}".strip())
+    footnote(figure, shown.remark)
     return described(
         figure,
         tests[["contrast", "measure", "series", "scaled", "scaled_low", "scaled_high", "p"]],
@@ -95,7 +84,7 @@ def surrogate_check(study: Study) -> Figure:
         "deviations (SDs) of the scans' measure. A surrogate is stationary noise with the scan's "
         "own spectra and static connectivity, so only an effect in the difference is evidence of "
         "anything more.",
-        *units_explained(study, contrasts.names, in_sds=True),
+        shown.units_explained(in_sds=True),
         CUT_SHORT if is_cut else "",
     )
 
@@ -108,34 +97,27 @@ def sites(study: Study) -> Figure:
     if by_site["site"].nunique() < 2:
         return notice("Fewer than two sites can be tested alone, so there are none to compare.")
     names = sorted(set(by_site["site"]), key=str)
-    contrasts = clearest(pooled, limit=int(np.clip(80 // len(names), 1, MAX_COLUMNS)))
-    measures = clearest(pooled, "measure", SITE_COLUMNS)
-    colours = contrast_colours(study, contrasts.names)
-    pooled, by_site = (
-        table[table["contrast"].isin(contrasts.names) & table["measure"].isin(measures.names)]
-        for table in (pooled, by_site)
-    )
-    height = 1.0 + (len(names) + 1) * (0.07 + 0.07 * len(contrasts.names))
-    figure, axes = new_figure(1, len(measures.names), height, sharey=True, sharex=True)
-    for ax, measure in zip(axes[0], measures.names, strict=True):
-        for offset, contrast in zip(offsets(len(contrasts.names)), contrasts.names, strict=True):
-            rows, overall = (
-                table[(table["measure"] == measure) & (table["contrast"] == contrast)]
-                for table in (by_site, pooled)
-            )
-            style, last = {"color": colours[contrast]}, np.full(len(overall), len(names) + offset)
-            forest(ax, rows, "d", rows["site"].map(names.index) + offset, **style)
-            forest(ax, overall, "d", last, fmt="D", lw=1.8, ms=4, **style)
+    shown = Shown(study, pooled, limit=int(np.clip(80 // len(names), 1, MAX_COLUMNS)))
+    measures = shown.keep("measure", SITE_COLUMNS)
+    by_site = by_site.merge(shown.tests[["contrast", "measure"]])
+    height = 1.0 + (len(names) + 1) * (0.07 + 0.07 * len(shown.contrasts))
+    figure, axes = new_figure(1, len(measures), height, sharey=True, sharex=True)
+    for ax, measure in zip(axes[0], measures, strict=True):
+        for offset, (name, colour, own) in zip(offsets(len(shown.contrasts)), shown, strict=True):
+            rows = by_site[(by_site["measure"] == measure) & (by_site["contrast"] == name)]
+            forest(ax, rows, "d", rows["site"].map(names.index) + offset, color=colour)
+            overall = own[own["measure"] == measure]
+            last = np.full(len(overall), len(names) + offset)
+            forest(ax, overall, "d", last, color=colour, fmt="D", lw=1.8, ms=4)
         shade_rows(ax, len(names) + 1)
         chance_line(ax, vertical=True)
         ax.set(title=wrap(measure, 16, lines=5), xlabel="Effect (SDs)")
-    table = pd.concat([by_site, pooled.assign(site="All sites")])
+    table = pd.concat([by_site, shown.tests.assign(site="All sites")])
     is_cut = fit_axis(axes[0, 0], "x", table, "d")
     axes[0, 0].locator_params(axis="x", nbins=3, min_n_ticks=2)
     name_rows(axes[0, 0], [*(shorten(name, 22) for name in names), "All sites"])
-    titles = {name: contrast_title(study, name, 200) for name in contrasts.names}
-    legend(figure, {title: key(colours[name], "o", "-") for name, title in titles.items()})
-    footnote(figure, f"{contrasts.remark} {measures.remark}".strip())
+    legend(figure, {contrast_title(study, name, 200): key(c, "o", "-") for name, c, _ in shown})
+    footnote(figure, shown.remark)
     return described(
         figure,
         table[["contrast", "measure", "site", "n", "d", "d_low", "d_high", "p"]],
@@ -143,7 +125,7 @@ def sites(study: Study) -> Figure:
         "Rows are the sites with enough subjects for the model. Dots are adjusted effects in "
         "standard deviations (SDs) with their 95% intervals, and diamonds the effects over all "
         "sites.",
-        *units_explained(study, contrasts.names, in_sds=True),
+        shown.units_explained(in_sds=True),
         CUT_SHORT if is_cut else "",
     )
 

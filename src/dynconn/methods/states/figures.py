@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
@@ -18,12 +19,10 @@ from dynconn.figures.anatomy import draw_anatomy
 from dynconn.figures.cells import Cells, draw_cells, draw_connectograms
 from dynconn.figures.contrasts import (
     NO_TESTS,
-    clearest,
-    contrast_colours,
+    Shown,
     contrast_title,
     family_tests,
     survives,
-    units_explained,
     with_effect,
 )
 from dynconn.figures.effects import Panel, draw_effects
@@ -182,44 +181,40 @@ def state_pairs(study: Study) -> Figure:
     tests = family_tests(study, "convergence_pairs", "divergence_pairs")
     if tests.empty:
         return notice(NO_TESTS)
-    shown, count = clearest(tests, limit=4), len(study.table("states/states"))
-    height = min(2.7, 8.6 / len(shown.names))
-    figure, axes = new_figure(len(shown.names), 2, height, width=0.85 * WIDTH)
+    tests = tests.assign(signed_log_p=signed_significance(tests["t"], tests["p"]))
+    shown, count = Shown(study, tests, limit=4), len(study.table("states/states"))
+    height = min(2.7, 8.6 / len(shown.contrasts))
+    figure, axes = new_figure(len(shown.contrasts), 2, height, width=0.85 * WIDTH)
     figure.set_layout_engine("compressed")
-    limit = max(2.0, -np.log10(max(tests["p"].min(), 1e-300)))
-    for row, contrast in zip(axes, shown.names, strict=True):
+    scale = CenteredNorm(0, max(2.0, tests["signed_log_p"].abs().max()))
+    for row, (contrast, _, own) in zip(axes, shown, strict=True):
         for ax, measure in zip(row, ("convergence", "divergence"), strict=True):
-            rows = tests[(tests["contrast"] == contrast) & (tests["family"] == f"{measure}_pairs")]
-            image = _draw_pairs(ax, rows, count, limit)
+            image = _draw_pairs(ax, own[own["family"] == f"{measure}_pairs"], count, scale)
             name_and_n = contrast_title(study, contrast, 30).partition("\npositive")[0]
             ax.set_title(f"{name_and_n}\n{measure.capitalize()}")
     shrink = min(0.9, 1.3 / len(axes))
     figure.colorbar(image, ax=axes, label=SIGNED, shrink=shrink, pad=0.03)
     footnote(figure, shown.remark)
-    drawn = tests[tests["contrast"].isin(shown.names)]
     return described(
         figure,
-        drawn.assign(signed_log_p=signed_significance(drawn["t"], drawn["p"])),
+        shown.tests,
         "Effects on the convergence and divergence of each pair of overlapping states.",
         "Red is a positive effect and blue a negative one, darker for a smaller p.",
         "A positive effect is higher in the contrast's first level, or rises with its score.",
         "Below the diagonal are all pairs, uncorrected.",
         "Above it, with dots, are those with a family q below 0.05."
-        if survives(drawn).any()
+        if survives(shown.tests).any()
         else "No pair has a family q below 0.05, so the other half is blank.",
     )
 
 
-def _draw_pairs(ax: Axes, tests: pd.DataFrame, count: int, limit: float) -> AxesImage:
+def _draw_pairs(ax: Axes, tests: pd.DataFrame, count: int, scale: CenteredNorm) -> AxesImage:
     first, second = tests["feature"].str.extract(r"(\d+)_(\d+)$").to_numpy(int).T
-    signed = signed_significance(tests["t"].to_numpy(), tests["p"].to_numpy())
     starred, matrix = survives(tests).to_numpy(), np.full((count, count), np.nan)
-    matrix[first - 1, second - 1] = np.where(starred, signed, 0)
-    matrix[second - 1, first - 1] = signed
+    matrix[first - 1, second - 1] = tests["signed_log_p"].where(starred, 0)
+    matrix[second - 1, first - 1] = tests["signed_log_p"]
     extent = (0.5, count + 0.5, count + 0.5, 0.5)
-    image = ax.imshow(
-        matrix, DIVERGING, vmin=-limit, vmax=limit, extent=extent, interpolation="none"
-    )
+    image = ax.imshow(matrix, DIVERGING, scale, extent=extent, interpolation="none")
     ax.scatter(second[starred], first[starred], 6, "white", lw=0.3, ec="black")
     across, down = (range(1, count + 1, 1 + count // most) for most in (11, 16))
     ax.set(xticks=across, yticks=down, xlabel=NAME, ylabel=NAME, facecolor="#BBBBBB")
@@ -230,8 +225,8 @@ def _draw_pairs(ax: Axes, tests: pd.DataFrame, count: int, limit: float) -> Axes
 def distances(study: Study) -> Figure:
     table, metadata = study.table("states/distances"), study.metadata("states/distances")
     tests, groups = with_effect(study.table("statistics/distances")), Groups.of(study)
-    bins, shown = table.columns[1:], clearest(tests, limit=3)
-    figure, axes = panels(1 + len(shown.names), columns=2, height=2.3)
+    bins, shown = table.columns[1:], Shown(study, tests, limit=3)
+    figure, axes = panels(1 + len(shown.contrasts), columns=2, height=2.3)
     width = metadata["longest_distance"] / len(bins)
     middles = width * (np.arange(len(bins)) + 0.5)
     plotted = {"distance": middles}
@@ -239,18 +234,17 @@ def distances(study: Study) -> Figure:
         plotted[f"{name}: density"] = mean = rows[bins].mean().to_numpy() / width
         axes[0].plot(middles, mean, color=colour)
     axes[0].set(ylabel="Probability density", ylim=(0, None))
-    for ax, contrast in zip(axes[1:], shown.names, strict=True):
-        rows = tests[tests["contrast"] == contrast].set_index("feature").reindex(bins)
+    for ax, (contrast, colour, own) in zip(axes[1:], shown, strict=True):
+        rows = own.set_index("feature").reindex(bins)
         effects = {end: rows[f"effect{end}"].to_numpy() / width for end in ("", "_low", "_high")}
         plotted |= {f"{contrast}: effect{end}": values for end, values in effects.items()}
         middle, low, high = effects.values()
-        colour = contrast_colours(study, shown.names)[contrast]
         ax.plot(middles, middle, color=colour)
         ax.fill_between(middles, low, high, color=colour, alpha=0.18, lw=0)
         chance_line(ax)
         ax.set_title(contrast_title(study, contrast, 48), pad=12)
         ax.set_ylabel("Adjusted effect on the density")
-    if shown.names:
+    if shown.contrasts:
         letter(axes)
     for ax in axes:
         ax.set(xlabel="Distance between two states' loadings", xlim=(0, width * len(bins)))
@@ -264,11 +258,11 @@ def distances(study: Study) -> Figure:
         figure,
         pd.DataFrame(plotted),
         "Distances between the loadings of overlapping states, which need no threshold.",
-        "(a)" * bool(shown.names),
+        "(a)" * bool(shown.contrasts),
         f"The mean distribution{' in each group' * bool(groups.key)}.",
         "Each further panel has one contrast's adjusted effect with its pointwise 95% interval."
-        * bool(shown.names),
-        *units_explained(study, shown.names),
+        * bool(shown.contrasts),
+        shown.units_explained(),
         "Two states converge to the left of ε and diverge to the right of θ.",
     )
 
@@ -277,25 +271,23 @@ def threshold_sweep(study: Study) -> Figure:
     sweep = with_effect(study.table("statistics/sweep"))
     if sweep.empty:
         return notice(NO_TESTS)
-    shown = clearest(sweep)
-    colours = contrast_colours(study, shown.names)
+    shown = Shown(study, sweep)
     figure, axes = new_figure(1, 3, height=2.0, sharey=True)
     for ax, (feature, label) in zip(axes[0], THRESHOLDS.items(), strict=True):
-        for contrast in shown.names:
-            rows = sweep[(sweep["feature"] == feature) & (sweep["contrast"] == contrast)]
-            ax.plot(rows["threshold"], rows["t"], "o-", color=colours[contrast])
-            ax.plot(rows["threshold"], rows["t_plain"], "x:", color=colours[contrast])
+        for _, colour, own in shown:
+            rows = own[own["feature"] == feature]
+            ax.plot(rows["threshold"], rows["t"], "o-", color=colour)
+            ax.plot(rows["threshold"], rows["t_plain"], "x:", color=colour)
         ax.axhspan(-2, 2, color="#EEEEEE", zorder=0)
         ax.set(title=feature.capitalize(), xlabel=label)
         ax.locator_params(axis="x", nbins=5)
     axes[0, 0].set_ylabel("t")
-    lines = {contrast_title(study, name): key(colours[name], "o", "-") for name in shown.names}
+    lines = {contrast_title(study, name): key(colour, "o", "-") for name, colour, _ in shown}
     legend(figure, lines | {"Without covariates": key(GREY, "x", ":"), "|t| < 2": "#EEEEEE"})
     footnote(figure, shown.remark)
-    columns = ["contrast", "feature", "threshold", "t", "t_plain"]
     return described(
         figure,
-        sweep.loc[sweep["contrast"].isin(shown.names), columns],
+        shown.tests[["contrast", "feature", "threshold", "t", "t_plain"]],
         "How the effects on convergence, divergence and density move with their thresholds.",
         "Solid lines give t with the covariates and dotted lines without them.",
         "The grey band is no test: with few subjects, a t well beyond it is not yet significant.",
@@ -326,11 +318,9 @@ def scan_figure(scan: ScanSeries, courses: Courses, settings: Settings) -> Figur
     loadings = with_gaps(courses["loadings"], used, np.arange(used[-1] + 1))
     figure, axes = new_figure(2, height=1.7, sharex=True, height_ratios=[3, 1])
     heat, counted = axes[:, 0]
-    limit, (windows, count) = np.nanmax(np.abs(loadings)), loadings.shape
+    windows, count = loadings.shape
     extent = (-scan.tr / 2, scan.tr * (windows - 0.5), count + 0.5, 0.5)
-    image = heat.imshow(
-        loadings.T, DIVERGING, aspect="auto", vmin=-limit, vmax=limit, extent=extent
-    )
+    image = heat.imshow(loadings.T, DIVERGING, CenteredNorm(), aspect="auto", extent=extent)
     heat.set(title=wrap(scan.name, 90), ylabel=NAME, facecolor=PALE)
     heat.set_yticks(range(1, count + 1, 1 + count // 20))
     figure.colorbar(image, ax=heat, label="Loading (correlation)", pad=0.01)

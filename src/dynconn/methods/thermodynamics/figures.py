@@ -16,14 +16,7 @@ from dynconn.core.scans.loading import ScanSeries
 from dynconn.core.settings.model import Settings
 from dynconn.core.study import Study
 from dynconn.figures.brain import NO_GEOMETRY, brain_picture, draw_on_brain
-from dynconn.figures.contrasts import (
-    clearest,
-    contrast_colours,
-    contrast_title,
-    family_tests,
-    survives,
-    units_explained,
-)
+from dynconn.figures.contrasts import Shown, contrast_title, family_tests, survives
 from dynconn.figures.courses import mean_band, median_band, on_common_clock
 from dynconn.figures.groups import Groups
 from dynconn.figures.marks import CUT_SHORT, chance_line, fit_axis, key, spread
@@ -172,8 +165,8 @@ def thermodynamic_scatter(study: Study) -> Figure:
 def node_energy(study: Study) -> Figure:
     table, groups = study.table("thermodynamics/node_energy"), Groups.of(study)
     tests, order = family_tests(study, "node_energy"), RegionAxis(study.regions)
-    shown, places = clearest(tests, limit=FEW_GROUPS), np.arange(order.count)
-    count = 1 + len(shown.names)
+    shown, places = Shown(study, tests, limit=FEW_GROUPS), np.arange(order.count)
+    count = 1 + len(shown.contrasts)
     figure, axes = new_figure(
         count, height=min(1.4, 6.4 / count) + (0.4 + order.name_points / 72) / count, sharex=True
     )
@@ -182,19 +175,16 @@ def node_energy(study: Study) -> Figure:
     for name, colour, rows in groups.split(table):
         means[f"mean, {name}"] = values = rows[order.names].mean().to_numpy()
         axes[0, 0].plot(places, values, "o-", c=colour, lw=0.4, ms=size)
-    plotted, is_cut, is_found = {"region": order.names, **means}, False, False
+    plotted, is_cut = {"region": order.names, **means}, False
     axes[0, 0].set(ylabel="Mean node energy", xlim=(-1, order.count))
-    colours = contrast_colours(study, shown.names) if shown.names else {}
-    for ax, contrast in zip(axes[1:, 0], shown.names, strict=True):
-        rows = tests[tests["contrast"] == contrast]
+    for ax, (contrast, colour, rows) in zip(axes[1:, 0], shown, strict=True):
         found = rows.set_index(rows["feature"].astype(str)).reindex(order.names)
-        passes, colour = survives(found).to_numpy(), colours[contrast]
+        passes = survives(found).to_numpy()
         shades = np.where(passes, colour, "#C8C8C8")
         ax.vlines(places, found["effect_low"], found["effect_high"], shades, lw=0.6)
         ax.scatter(places, found["effect"], size**2, np.where(passes, colour, GREY), zorder=3)
         chance_line(ax)
         fit_axis(ax, "y", found, "effect")
-        is_found |= bool(passes.any())
         _name_largest(ax, found["effect"].set_axis(order.labels))
         low, high = ax.get_ylim()
         is_cut |= found["effect_low"].min() < low or found["effect_high"].max() > high
@@ -214,9 +204,9 @@ def node_energy(study: Study) -> Figure:
     rows_of_effects = [
         "Each further row has one contrast's adjusted effects with their 95% intervals, and names "
         "the largest.",
-        *units_explained(study, shown.names),
+        shown.units_explained(),
         "Coloured regions survive correction for the false discovery rate."
-        if is_found
+        if survives(shown.tests).any()
         else "No region survives correction for the false discovery rate.",
         CUT_SHORT if is_cut else "",
     ]
@@ -225,8 +215,8 @@ def node_energy(study: Study) -> Figure:
         pd.DataFrame(plotted),
         "Node energy by region.",
         NODE_ENERGY,
-        f"The {'top row' if shown.names else 'figure'} has the mean over scans.",
-        *(rows_of_effects if shown.names else []),
+        f"The {'top row' if shown.contrasts else 'figure'} has the mean over scans.",
+        *(rows_of_effects if shown.contrasts else []),
     )
 
 
@@ -250,20 +240,16 @@ def node_energy_brain(study: Study) -> Figure:
     if (picture := brain_picture(study)) is None:
         return notice(NO_GEOMETRY)
     table, groups = study.table("thermodynamics/node_energy"), Groups.of(study)
-    tests = family_tests(study, "node_energy")
-    shown = clearest(tests, limit=FEW_GROUPS)
+    shown = Shown(study, family_tests(study, "node_energy"), limit=FEW_GROUPS)
     parts = {name: rows for name, _, rows in groups.split(table)}
-    if len(parts) + len(shown.names) > FEW_GROUPS + 1:
+    if len(parts) + len(shown.contrasts) > FEW_GROUPS + 1:
         parts = {"all scans": table}
     means = {f"Mean, {name}": rows.drop(columns="scan").mean() for name, rows in parts.items()}
     # In SDs, a slope and a difference can share one colour scale.
-    size = "d" if "d" in tests else "t"
+    size = "d" if "d" in shown.tests else "t"
     effects = {
-        f"{size} of {contrast_title(study, name, 200)}": rows[size].set_axis(
-            rows["feature"].astype(str)
-        )
-        for name, rows in tests.groupby("contrast", sort=False)
-        if name in shown.names
+        f"{size} of {contrast_title(study, name, 200)}": rows.set_index("feature")[size].rename(str)
+        for name, _, rows in shown
     }
     values = pd.DataFrame(means | effects, study.regions["region"].astype(str))
     figure = draw_on_brain(picture, values, signed=effects)
