@@ -85,22 +85,22 @@ class States(ABC):
 
     def top_regions(self, count: int = 10) -> pd.DataFrame:
         """Each state's regions of largest absolute value."""
-        table, places = _strongest(self.region_values, count)
-        named = {name: self._column(name, places) for name in ("region", "domain")}
+        return self._top(self.region_values, (np.arange(len(self.regions)),), count)
+
+    def _top(self, values: Floats, ends: tuple[Ints, ...], count: int) -> pd.DataFrame:
+        """Each state's largest absolute values. ``ends`` has each value's one or two regions."""
+        rows = [
+            (state, rank, place, own[place])
+            for state, own in enumerate(values, 1)
+            for rank, place in enumerate(pd.Series(abs(own)).nlargest(count).index, 1)
+        ]
+        table = pd.DataFrame(rows, columns=["state", "rank", "place", "value"])
+        named = {
+            prefix + name: self._column(name, end[table["place"]])
+            for name in ("region", "domain")
+            for prefix, end in zip(("", "other_"), ends, strict=False)
+        }
         return table.assign(**named)[["state", "rank", *named, "value"]]
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return {"top_regions": self.top_regions(), "domain_summary": self.domain_summary()}
-
-    def occupancy(self, subjects: pd.Series) -> pd.DataFrame:
-        """Each state's share of the average person's time, and how many people ever visit it."""
-        assert self.shares is not None
-        by_person = (
-            self.shares.groupby(subjects.reindex(self.shares.index)).mean().dropna(how="all")
-        )
-        columns = {"time_share": by_person.mean(), "visitors": (by_person > 0).sum()}
-        table = pd.DataFrame(columns).reset_index(drop=True)
-        return table.assign(state=table.index + 1, people=len(by_person))
 
     def _with_overlap(self, means: pd.DataFrame) -> pd.DataFrame:
         """A correlation with a yes-or-no variable follows from the mean and the share of yes."""
@@ -169,13 +169,7 @@ class EdgeStates(States):
 
     def top_connections(self, count: int = 10) -> pd.DataFrame:
         """Each state's edges of largest absolute value."""
-        table, edges = _strongest(self.ranked, count)
-        named = {
-            prefix + name: self._column(name, end[edges])
-            for name in ("region", "domain")
-            for prefix, end in zip(("", "other_"), self.ends, strict=True)
-        }
-        return table.assign(**named)[["state", "rank", *named, "value"]]
+        return self._top(self.ranked, self.ends, count)
 
     def domain_summary(self) -> pd.DataFrame:
         codes, names = domain_codes(self.regions)
@@ -190,9 +184,6 @@ class EdgeStates(States):
         table = pd.DataFrame(rows, columns=["state", "domain", "other_domain", "value", "share"])
         return self._with_overlap(table.dropna(ignore_index=True))
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return super().tables() | {"top_connections": self.top_connections()}
-
     def describe(self) -> list[str]:
         summary, regions, sentences = self.domain_summary(), self.top_regions(3), []
         verb = "departs most from the mean state in" if self.relative else "weighs most on"
@@ -206,21 +197,6 @@ class EdgeStates(States):
                 sentence += f"; by domain, it is highest {high} and lowest {low}"
             sentences.append(f"{sentence}.")
         return sentences
-
-
-def strongest_places(values: Floats, count: int) -> Ints:
-    """For each row, the places of its ``count`` largest absolute values, the largest first."""
-    sizes, count = -np.abs(values), min(count, values.shape[1])
-    chosen = np.sort(np.argpartition(sizes, count - 1, axis=1)[:, :count], axis=1)
-    order = np.argsort(np.take_along_axis(sizes, chosen, axis=1), axis=1, kind="stable")
-    return np.take_along_axis(chosen, order, axis=1)
-
-
-def _strongest(values: Floats, count: int) -> tuple[pd.DataFrame, Ints]:
-    places = strongest_places(values, count)
-    states, ranks = np.indices(places.shape).reshape(2, -1)
-    table = {"state": states + 1, "rank": ranks + 1, "value": values[states, places.ravel()]}
-    return pd.DataFrame(table), places.ravel()
 
 
 def _block(row: pd.Series) -> str:

@@ -1,6 +1,5 @@
 """What each state is made of: a picture of it, and its strongest parts by name."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from dynconn.core.anatomy import EdgeStates, States, strongest_places
+from dynconn.core.anatomy import EdgeStates, States
 from dynconn.core.formatting import decimals, in_sentence
 from dynconn.core.study import Study
 from dynconn.figures.brain import GlassBrain, Link, brain_picture, colour_scale, paint
@@ -40,27 +39,11 @@ NUMBER_WIDTH, CHARACTER = 0.35, 0.54 * SMALL_FONT / 72
 #: A list of very long names may claim no more than this, so that it cannot crowd out the others.
 WIDEST = 2.4
 DRAWN_LINKS = 15
-OVERLAP = "Overlap"
 #: For states of regions, and for states of edges.
 OVERLAP_CAPTION = (
     "The overlap with a network is the state's correlation with belonging to that network.",
     "The overlap is the state's correlation with the connections between two networks, or in one.",
 )
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A column of the table. For each state it has a few values, each with one or two names."""
-
-    heading: str
-    values: list[list[float]]
-    names: list[list[list[str]]]
-
-    @property
-    def width(self) -> float:
-        """What it takes to print every name in full."""
-        longest = max(len(" – ".join(names)) for state in self.names for names in state)
-        return NUMBER_WIDTH + max(longest + 2, len(self.heading)) * CHARACTER
 
 
 def draw_anatomy(states: States, study: Study) -> Figure:
@@ -71,17 +54,16 @@ def draw_anatomy(states: States, study: Study) -> Figure:
     row, bottom = LINE * (lines + 1.2), 0.5 if picture else 0.3 + order.name_points / 72
     figure = Figure(figsize=(WIDTH, HEADING + count * row + bottom))
     tops = bottom + row * np.arange(count, 0, -1)
-    occupancy = None if states.shares is None else states.occupancy(study.roster["subject"])
     for at, (y, title) in enumerate(zip(tops, states.titles, strict=True)):
         rule = Line2D([0.05, WIDTH - 0.05], [y, y], lw=0.5, transform=figure.dpi_scale_trans)
         figure.add_artist(rule).set(color=PALE)
         name = wrap("\u00a0".join(title.rsplit(" ", 1)), 13)
         _write(figure, 0.05, y - 0.04, name, size=FONT - 0.5, va="top")
-        if occupancy is not None:
-            share, visitors, _, people = occupancy.iloc[at]
-            visits = f"{share:.0%} of the time\n{visitors:.0f}/{people:.0f} people"
+        if states.shares is not None:
+            people = states.shares.iloc[:, at].groupby(study.roster["subject"]).mean().dropna()
+            visits = f"{people.mean():.0%} of the time\n{(people > 0).sum()}/{len(people)} people"
             _write(figure, 0.05, y - row + 0.04, visits, va="bottom", c=GREY)
-    listings = _that_fit(_listings(states, lines, order.shared_start))
+    listings = _listings(states, lines, order.shared_start)
     _write_listings(figure, listings, tops)
 
     has_edges = isinstance(states, EdgeStates)
@@ -105,10 +87,9 @@ def draw_anatomy(states: States, study: Study) -> Figure:
         ax.set_xlabel(order.title, fontsize=FONT - 1)
     parts = {"region": states.regions["region"]} | dict(zip(states.titles, values, strict=True))
     written = [
-        {"list": each.heading, "region": " – ".join(names), title: value}
-        for each in listings
-        for title, *own in zip(states.titles, each.names, each.values, strict=True)
-        for names, value in zip(*own, strict=True)
+        {"list": heading, "region": " – ".join(names), states.titles[state - 1]: value}
+        for heading, rows in listings.items()
+        for state, value, names in rows.itertuples(index=False)
     ]
     return described(
         figure,
@@ -121,7 +102,7 @@ def draw_anatomy(states: States, study: Study) -> Figure:
         * (has_edges and isinstance(picture, GlassBrain)),
         OVERLAP_CAPTION[has_edges] * bool(order.domains),
         "On the left are the state's share of the average person's time, and how many people "
-        "ever visit it." * (occupancy is not None),
+        "ever visit it." * (states.shares is not None),
     )
 
 
@@ -143,31 +124,26 @@ def _draw_bars(ax: Axes, values: Floats, scale: ScalarMappable) -> None:
     ax.yaxis.set_visible(False)
 
 
-def _that_fit(listings: list[Listing]) -> list[Listing]:
-    """Long names leave no room for three lists, and the picture shows the strongest regions too."""
-    is_crowded = len(listings) == 3 and sum(each.width for each in listings) > WIDTH - TEXT_LEFT
-    return [each for each in listings if not is_crowded or each.heading != "Regions"]
-
-
-def _write_listings(figure: Figure, listings: list[Listing], tops: Floats) -> None:
+def _write_listings(figure: Figure, listings: dict[str, pd.DataFrame], tops: Floats) -> None:
     left, room = TEXT_LEFT, WIDTH - TEXT_LEFT
-    needed = sum(min(listing.width, WIDEST) for listing in listings)
+    wanted = {heading: min(_width(heading, rows), WIDEST) for heading, rows in listings.items()}
     spacing = {"linespacing": 72 * LINE / SMALL_FONT}
-    for listing in listings:
-        width = min(listing.width, WIDEST) * room / needed
+    for heading, rows in listings.items():
+        width = wanted[heading] * room / sum(wanted.values())
         characters = int((width - NUMBER_WIDTH) / CHARACTER) - 1
-        _write(figure, left + NUMBER_WIDTH, tops[0] + 0.05, listing.heading, size=FONT - 0.5)
-        places = 2 if max(abs(value) for each in listing.values for value in each) >= 0.2 else 3
-        for top, values, names in zip(tops, listing.values, listing.names, strict=True):
-            y = top - 0.03 - LINE * len(values)
-            numbers = "\n".join(decimals(value, places) for value in values)
-            text = "\n".join(_joined(parts, characters) for parts in names)
+        _write(figure, left + NUMBER_WIDTH, tops[0] + 0.05, heading, size=FONT - 0.5)
+        places = 2 if rows["value"].abs().max() >= 0.2 else 3
+        for top, (_, own) in zip(tops, rows.groupby("state"), strict=True):
+            y = top - 0.03 - LINE * len(own)
+            numbers = "\n".join(decimals(value, places) for value in own["value"])
+            text = "\n".join(_joined(names, characters) for names in own["names"])
             _write(figure, left + NUMBER_WIDTH - 0.06, y, numbers, ha="right", c=GREY, **spacing)
             _write(figure, left + NUMBER_WIDTH, y, text, **spacing)
         left += width
 
 
-def _listings(states: States, count: int, shared_start: str) -> list[Listing]:
+def _listings(states: States, count: int, shared_start: str) -> dict[str, pd.DataFrame]:
+    """The table's columns of text, by their headings."""
     if isinstance(states, EdgeStates):
         tables = {
             "Regions": states.top_regions(count),
@@ -178,30 +154,37 @@ def _listings(states: States, count: int, shared_start: str) -> list[Listing]:
         tables = {"Highest regions": every, "Lowest regions": every[::-1]}
     if len(summary := states.domain_summary()):
         overlaps = summary.assign(value=summary["overlap"])
-        tables[OVERLAP] = overlaps.sort_values("value", key=abs, ascending=False)
-    return [_listing(heading, table, count, shared_start) for heading, table in tables.items()]
+        tables["Overlap"] = overlaps.sort_values("value", key=abs, ascending=False)
+    listings = {heading: _listing(rows, count, shared_start) for heading, rows in tables.items()}
+    # Long names leave no room for three lists, and the picture shows the strongest regions too.
+    if len(listings) == 3 and sum(map(_width, listings, listings.values())) > WIDTH - TEXT_LEFT:
+        listings.pop("Regions", None)
+    return listings
 
 
-def _listing(heading: str, table: pd.DataFrame, count: int, shared_start: str) -> Listing:
-    kind = "region" if "region" in table else "domain"
-    names = table.filter([kind, f"other_{kind}"]).map(lambda n: str(n).removeprefix(shared_start))
+def _listing(table: pd.DataFrame, count: int, shared_start: str) -> pd.DataFrame:
+    """Each state's first rows, as ``state``, ``value`` and a list of one or two ``names``."""
+    rows = table.groupby("state").head(count).sort_values("state", kind="stable")
+    kind = "region" if "region" in rows else "domain"
+    names = rows.filter([kind, f"other_{kind}"]).map(lambda n: str(n).removeprefix(shared_start))
     # A bare number would pass for one more value.
     names = names.replace(r"^(\d+)$", rf"{kind} \1", regex=True)
-    states = [rows.index[:count] for _, rows in table.groupby("state")]
-    return Listing(
-        heading,
-        [table.loc[rows, "value"].tolist() for rows in states],
-        [names.loc[rows].to_numpy().tolist() for rows in states],
-    )
+    return rows[["state", "value"]].assign(names=names.to_numpy().tolist())
+
+
+def _width(heading: str, listing: pd.DataFrame) -> float:
+    """What it takes to print every name in full."""
+    longest = max(len(" – ".join(names)) for names in listing["names"])
+    return NUMBER_WIDTH + max(longest + 2, len(heading)) * CHARACTER
 
 
 def _links(states: States) -> list[list[Link]]:
     if not isinstance(states, EdgeStates):
         return [[] for _ in states.values]
-    (first, second), strongest = states.ends, strongest_places(states.ranked, DRAWN_LINKS)
+    place = pd.Index(states.regions["region"]).get_loc
     return [
-        list(zip(first[edges], second[edges], values[edges], strict=True))
-        for values, edges in zip(states.ranked, strongest, strict=True)
+        [(place(edge.region), place(edge.other_region), edge.value) for edge in own.itertuples()]
+        for _, own in states.top_connections(DRAWN_LINKS).groupby("state")
     ]
 
 

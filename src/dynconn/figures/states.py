@@ -20,12 +20,14 @@ from dynconn.figures.style import (
 from dynconn.numerics.connectivity.domains import block_means
 
 
-def draw_states(states: States) -> Figure:
-    """Matrices of edges with their domains' means below the diagonal, or patterns of regions."""
-    return _draw_matrices(states) if isinstance(states, EdgeStates) else _draw_patterns(states)
+def draw_states(states: States, meaning: str = "") -> Figure:
+    """Matrices of edges, or patterns of regions. The caption ends with their ``meaning``."""
+    if isinstance(states, EdgeStates):
+        return _draw_matrices(states, meaning)
+    return _draw_patterns(states, meaning)
 
 
-def _draw_matrices(states: EdgeStates) -> Figure:
+def _draw_matrices(states: EdgeStates, meaning: str) -> Figure:
     order, count = RegionOrder(states.regions), len(states.values)
     grid = MatrixGrid(order, count)
     figure, axes = grid.new_figure(states.titles)
@@ -47,10 +49,11 @@ def _draw_matrices(states: EdgeStates) -> Figure:
         f"Each {in_sentence(states.name)} as a matrix of connections.",
         "Above the diagonal are single connections, and below it their means by domain."
         * bool(order.domains),
+        meaning,
     )
 
 
-def _draw_patterns(states: States) -> Figure:
+def _draw_patterns(states: States, meaning: str) -> Figure:
     order, count = RegionAxis(states.regions), len(states.values)
     widths = [5, max(0.7, 0.11 * len(order.domains))] if order.domains else [1]
     height = 0.5 + order.name_points / 72 + max(0.22 * count, 1)
@@ -82,4 +85,5 @@ def _draw_patterns(states: States) -> Figure:
         table,
         f"Each {in_sentence(states.name)} as a pattern over the regions.",
         "The panel on the right has its mean in each domain." * bool(order.domains),
+        meaning,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dynconn.core.anatomy import EdgeStates
 from dynconn.core.blocks import Block, Bullets, Figure, Folded, Heading, Table
 from dynconn.core.contract import Analysis, Method
 from dynconn.core.formatting import capital, in_sentence
@@ -11,11 +12,6 @@ from dynconn.report.written import Written
 
 # These have their own places on the page.
 PLACED_ELSEWHERE = ("cohort", "statistics", "checks", "scorecard")
-ANATOMY = {
-    "top_regions": "Each state's top regions",
-    "top_connections": "Each state's top connections",
-    "domain_summary": "Each state by domain",
-}
 
 
 def sections(findings: Findings) -> Iterator[tuple[Analysis, Iterator[Block]]]:
@@ -29,10 +25,12 @@ def _section(written: Written, findings: Findings) -> Iterator[Block]:
     # A figure that the section has placed already is not shown again.
     yield from (Figure(name) for name in written.analysis.figures)
     if states := written.states:
-        tables = [
-            Table(f"{ANATOMY[name]}: {in_sentence(states.ranked_unit)}", None, table)
-            for name, table in states.tables().items()
-        ]
+        parts = {"Each state's top regions": states.top_regions()}
+        parts["Each state by domain"] = states.domain_summary()
+        if isinstance(states, EdgeStates):
+            parts["Each state's top connections"] = states.top_connections()
+        unit = in_sentence(states.ranked_unit)
+        tables = [Table(f"{title}: {unit}", None, rows) for title, rows in parts.items()]
         described = written.state_descriptions
         sentences = Bullets(list(described.values()), list(described))
         yield Folded("What each state is, by name", [sentences, *tables])

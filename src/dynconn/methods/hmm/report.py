@@ -10,7 +10,6 @@ from dynconn.core.formatting import percent
 from dynconn.figures.states import draw_states
 from dynconn.methods.hmm import NAMES
 from dynconn.methods.hmm.settings import HmmSettings
-from dynconn.methods.sequences.figures import explained
 from dynconn.methods.sequences.report import sequence_section, sequence_text, state_count
 from dynconn.plugin import Study
 
@@ -22,8 +21,8 @@ ACTIVITY_TOO = (
 
 def hmm_activity(study: Study) -> Figure:
     means = study.array("hmm/model")["activity"]
-    return explained(
-        draw_states(RegionStates(means, study.regions, NAMES.title, "Activity (SD)")),
+    return draw_states(
+        RegionStates(means, study.regions, NAMES.title, "Activity (SD)"),
         "Red regions are above their mean in the scan and blue ones below, in standard deviations.",
     )
 

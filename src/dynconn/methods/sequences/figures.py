@@ -24,7 +24,6 @@ from dynconn.figures.style import (
     WIDTH,
     colours,
     described,
-    description_of,
     legend,
     letter,
     new_figure,
@@ -37,6 +36,10 @@ from dynconn.methods.sequences.stability import NEAR_BEST
 from dynconn.methods.steps import published_model
 
 MAX_DRAWN_SCANS, MAX_WRITTEN_STATES = 100, 10
+FITS = {
+    "restart_agreement": "between fits from different starts",
+    "half_agreement": "between fits to two halves of the subjects",
+}
 
 
 def states_of(names: Sequenced, study: Study) -> EdgeStates | RegionStates:
@@ -51,17 +54,11 @@ def states_of(names: Sequenced, study: Study) -> EdgeStates | RegionStates:
 
 
 def draw_state_maps(names: Sequenced, study: Study) -> Figure:
-    return explained(draw_states(states_of(names, study)), names.meaning)
+    return draw_states(states_of(names, study), names.meaning)
 
 
 def draw_state_anatomy(names: Sequenced, study: Study) -> Figure:
     return draw_anatomy(states_of(names, study), study)
-
-
-def explained(figure: Figure, sentence: str) -> Figure:
-    """The figure with one more sentence in its caption."""
-    own = description_of(figure)
-    return described(figure, own.table, own.caption, sentence)
 
 
 def draw_sequences(names: Sequenced, study: Study) -> Figure:
@@ -75,14 +72,7 @@ def draw_sequences(names: Sequenced, study: Study) -> Figure:
     axes["b"].set(xlabel=f"To {names.state}", ylabel=f"From {names.state}")
     axes["c"].set_xlabel(names.title)
     letter(axes.values())
-    fits = [
-        words
-        for column, words in (
-            ("restart_agreement", "between fits from different starts"),
-            ("half_agreement", "between fits to two halves of the subjects"),
-        )
-        if column in overlaps
-    ]
+    fits = [words for column, words in FITS.items() if column in overlaps]
     parts = {"a": labels, "b": moves, "c": overlaps}
     return described(
         figure,

@@ -45,7 +45,6 @@ from dynconn.figures.style import (
     panels,
     wrap,
 )
-from dynconn.methods.sequences.figures import explained
 from dynconn.methods.states import META_STATES
 from dynconn.methods.states.settings import StatesSettings
 from dynconn.numerics.connectivity.windows import with_gaps
@@ -65,8 +64,8 @@ def states_of(study: Study) -> EdgeStates:
 
 
 def states(study: Study) -> Figure:
-    return explained(
-        draw_states(states_of(study)),
+    return draw_states(
+        states_of(study),
         "Weights are in standard deviations (SDs) of the state. When a state's loading rises, its "
         "red connections rise and its blue ones fall.",
     )
