@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
@@ -40,7 +39,6 @@ from dynconn.figures.style import (
 from dynconn.methods.thermodynamics.events import scoring
 from dynconn.methods.thermodynamics.events.settings import EventsSettings
 from dynconn.methods.thermodynamics.settings import ThermodynamicsSettings
-from dynconn.numerics.arrays import Floats
 from dynconn.numerics.connectivity.windows import with_gaps
 
 LABELS = {
@@ -121,17 +119,16 @@ def thermodynamic_scatter(study: Study) -> Figure:
     sample = known.sample(min(len(known), MAX_SCATTERED), random_state=0).index
     extremes = known.abs().nlargest(EXTREMES).index.difference(sample)
     shown = windows.loc[sample.append(extremes)].astype({"scan": str})
-    typical = _typical(shown["temperature"])
-    height = _squash(shown["temperature"], typical)
-    places = pd.Index(list(groups.colours)).get_indexer(shown["scan"].map(groups.labels))
-    colours = to_rgba_array(list(groups.colours.values()))[places]
+    colours = to_rgba_array(list(shown["scan"].map(groups.labels).map(groups.colours)))
     style: dict[str, Any] = {"s": 2, "c": colours, "lw": 0, "alpha": 0.6, "rasterized": True}
 
     figure = Figure(figsize=(WIDTH, 3.2), layout="constrained")
     grid = figure.add_gridspec(1, 2, width_ratios=[1.45, 1])
     space: Any = figure.add_subplot(grid[0], projection="3d")
-    space.scatter(shown["entropy"], shown["energy"], height, depthshade=False, **style)
-    _label_squashed(space.zaxis, typical, float(np.abs(height).max(initial=0)))
+    _squash(space, "z", shown["temperature"])
+    space.scatter(
+        shown["entropy"], shown["energy"], shown["temperature"], depthshade=False, **style
+    )
     space.set_box_aspect((1.1, 1.1, 0.9), zoom=1.02)
     space.view_init(elev=20, azim=-55)
     for name, measure, pad in (("x", "entropy", 1), ("y", "energy", 1), ("z", "temperature", 2)):
@@ -280,11 +277,9 @@ def scan_figure(scan: ScanSeries, courses: Courses, settings: Settings) -> Figur
         "ssim": scoring.find_events(curves["ssim"], quantile),
     }
     figure, axes = new_figure(4, height=1.1, sharex=True)
-    seconds, typical = every * scan.tr, _typical(curves["temperature"])
+    seconds = every * scan.tr
+    _squash(axes[2, 0], "y", curves["temperature"])
     for ax, (measure, values) in zip(axes[:, 0], curves.items(), strict=True):
-        if measure == "temperature":
-            values = _squash(values, typical)
-            _label_squashed(ax.yaxis, typical, float(np.nanmax(np.abs(values))))
         ax.plot(seconds, values, color=BLUE, lw=0.8)
         ax.vlines(seconds[marks["ssim"]], 0, 1, PALE, transform=ax.get_xaxis_transform(), zorder=0)
         ax.set_ylabel(LABELS[measure])
@@ -312,22 +307,17 @@ def _windows(study: Study) -> pd.DataFrame:
     return windows.assign(temperature=windows["temperature"].where(windows["scan"].duplicated()))
 
 
-def _squash(temperature: Any, typical: float) -> Floats:
+def _squash(ax: Axes, side: str, temperature: Any) -> None:
     """Linear near zero and logarithmic beyond, so that spikes and the rest both stay readable."""
-    return np.arcsinh(np.asarray(temperature, float) / typical)
-
-
-def _typical(temperature: Any) -> float:
     sizes = np.abs(np.asarray(temperature, float))
-    return 10 ** np.floor(np.log10(np.median(sizes[sizes > 0]))) if (sizes > 0).any() else 1.0
-
-
-def _label_squashed(axis: Axis, typical: float, reach: float) -> None:
-    sizes = typical * 10.0 ** np.arange(1, 13)
-    sizes = sizes[_squash(sizes, typical) <= max(reach, 3)]
-    sizes = sizes[:: 1 + len(sizes) // 3]
-    ticks = np.concatenate([-sizes, [0], sizes])
-    axis.set_ticks(_squash(ticks, typical), [_plain(tick, powers_from=1e3) for tick in ticks])
+    typical = 10 ** np.floor(np.log10(np.median(sizes[sizes > 0]))) if (sizes > 0).any() else 1.0
+    getattr(ax, f"set_{side}scale")("asinh", linear_width=typical)
+    powers = typical * 10.0 ** np.arange(1, 13)
+    powers = powers[powers <= np.nanmax(sizes, initial=10 * typical)]
+    powers = powers[:: 1 + len(powers) // 3]
+    axis, ticks = getattr(ax, f"{side}axis"), [*-powers, 0, *powers]
+    axis.set_ticks(ticks, [_plain(tick, powers_from=1e3) for tick in ticks])
+    axis.minorticks_off()
 
 
 def _plain(value: float, powers_from: float = 1e6) -> str:
