@@ -72,7 +72,10 @@ class Bullets(Block):
 
 @dataclass(frozen=True)
 class Notice(Block):
-    """A warning. One that is ``beside_findings`` is repeated at the top of the page."""
+    """A warning. One that is ``beside_findings`` is repeated at the top of the page.
+
+    For that, and to qualify findings, it must not be inside ``Folded``.
+    """
 
     text: str
     beside_findings: bool = False

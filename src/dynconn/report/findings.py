@@ -51,7 +51,6 @@ class Findings:
         """Every test but those of single edges, with its family-wise p."""
         tests, familywise = self.rows("tests"), self.rows("familywise")
         tests = tests.merge(familywise, "left") if len(tests) and len(familywise) else tests
-        # Results of an earlier release lack some of the columns.
         tests = tests.reindex(columns=[*described_columns("statistics/tests"), "p_familywise"])
         return tests.astype({"q_primary": float, "p": float})
 
@@ -138,8 +137,6 @@ class Findings:
 
     def _worded(self, contrast: WordedContrast, test: pd.Series) -> PrimaryTest:
         name = self.names.method_of(test.family)
-        if "covariates" not in self.rows("tests"):
-            test["covariates"] = ", ".join(self.covariates(contrast, name))
 
         def rows(table: str, **values: str) -> pd.DataFrame:
             is_by_family = "family" in self.rows(table)

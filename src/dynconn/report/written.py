@@ -1,12 +1,12 @@
 """What the analyses themselves write for the report."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
 from dynconn.core.anatomy import States
-from dynconn.core.blocks import Block, Folded, Notice
+from dynconn.core.blocks import Block, Notice
 from dynconn.core.contract import Analysis
 from dynconn.core.study import Study
 from dynconn.report.ends import tied_states
@@ -34,7 +34,7 @@ class Written:
 
     @property
     def notices(self) -> list[Notice]:
-        return list(_notices(self.section))
+        return [block for block in self.section if isinstance(block, Notice)]
 
     def caveats(self, feature: str | None = None) -> list[str]:
         """What a finding on one of its features has to add, or one on all of them together."""
@@ -58,11 +58,3 @@ class Written:
         found = re.search(rf"{names} (\d+)(?: (?:to|and) (\d+))?", label, re.IGNORECASE)
         anchors = [f"{self.analysis.name}-state-{n}" for n in found.groups()] if found else []
         return [each for each in dict.fromkeys(anchors) if each in self.state_descriptions]
-
-
-def _notices(blocks: Iterable[Block]) -> Iterator[Notice]:
-    for block in blocks:
-        if isinstance(block, Folded):
-            yield from _notices(block.blocks)
-        elif isinstance(block, Notice):
-            yield block
