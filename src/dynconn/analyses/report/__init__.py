@@ -45,7 +45,6 @@ def _drawing(analysis: Analysis) -> Iterator[Step]:
 
 ANALYSIS = Analysis(
     name="report",
-    package=__name__,
     title="Report",
     description="One page with the findings, every figure and every test.",
     when=lambda settings: True,
