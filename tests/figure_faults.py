@@ -12,6 +12,7 @@ from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from dynconn.figures.layout import lay_out
 from dynconn.figures.regions import RegionAxis
 from dynconn.figures.style import WIDTH, description_of, styled
 
@@ -33,12 +34,14 @@ class TextRecorder(RendererAgg):
             self.lines.append((s, Path(placed.transform(corners))))
 
 
-def written_on(figure):
-    """Each line of text with its outline."""
+def written_on(figure, as_saved=True):
+    """Each line of text with its outline. Without ``as_saved``, Matplotlib lays it out alone."""
     figure.set_dpi(200)
     FigureCanvasAgg(figure)
     renderer = TextRecorder(*figure.bbox.size, figure.dpi)
     renderer.lines = []
+    if as_saved:
+        lay_out(figure, renderer)
     figure.draw(renderer)
     return renderer.lines
 

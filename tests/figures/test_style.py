@@ -6,6 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from figure_faults import written_on
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from PIL import Image
 
@@ -68,6 +69,22 @@ def test_the_png_has_matplotlibs_own_pixels_and_a_notice_says_why():
     assert round(picture.info["dpi"][0]) == 200 and "Comment" not in picture.info
     notice = render(style.notice("No edge has |t| ≥ 3."))[".png"]
     assert Image.open(BytesIO(notice)).info["Comment"] == "No edge has |t| ≥ 3."
+
+
+def test_measuring_each_axis_once_puts_all_text_where_matplotlib_does():
+    def places(is_measured_once):
+        with style.styled():
+            figure, axes = style.new_figure(2, 2, sharex=True)
+            axes[0, 0].plot([0, 3], [-1e4, 2e13])
+            axes[1, 0].set(xlabel="Time", ylabel="Two\nlines", ylim=(1, 0), title="Title")
+            image = axes[0, 1].imshow([[0, 1, 2]], aspect="auto")
+            figure.colorbar(image, label="Colour", extend="both")
+            figure.align_ylabels()
+            return sorted(written_on(figure, is_measured_once), key=lambda each: each[0])
+
+    for (text, path), (other, expected) in zip(places(True), places(False), strict=True):
+        assert text == other
+        assert np.allclose(path.vertices, expected.vertices, atol=5)
 
 
 def test_a_pdf_embeds_truetype_for_common_and_for_rare_characters():

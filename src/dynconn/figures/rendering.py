@@ -10,6 +10,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from dynconn.core.look import styled
+from dynconn.figures.layout import lay_out
 from dynconn.figures.style import DIVERGING, new_figure
 
 SCREEN_DPI, PRINT_DPI = 200, 300
@@ -22,10 +23,7 @@ def render(figure: Figure) -> dict[str, bytes]:
         notes.add_itxt("Comment", label)
     with styled():
         figure.set_dpi(SCREEN_DPI)
-        # The panels are placed once, for both files.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-            figure.set_layout_engine(None)
+        lay_out(figure, canvas.get_renderer())
         canvas.draw()
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         picture.save(png, "png", pnginfo=notes, dpi=(SCREEN_DPI, SCREEN_DPI), compress_level=2)
