@@ -84,7 +84,6 @@ _EVIDENCE = (ROSTER, FEATURES, "statistics/tests", "*/checks", *_drawn(FINDINGS)
 
 ANALYSIS = Analysis(
     name="checks",
-    package=__name__,
     title="Checks",
     description="The checks that a finding has to survive.",
     when=lambda settings: settings.methods,

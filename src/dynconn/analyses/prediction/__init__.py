@@ -67,7 +67,6 @@ TANGENT_STEPS = (
 
 ANALYSIS = Analysis(
     name="prediction",
-    package=__name__,
     title="Prediction",
     description="How well held-out subjects are predicted, and what adds to static connectivity.",
     builds_on="*",
