@@ -250,7 +250,7 @@ states:
   max_windows: null
   # An earlier run's `template.npy`, to apply in place of fitting one.
   template: null
-  # Infomax runs, of which the most central is kept.
+  # Infomax runs. As many are added, up to ten times in all, until most of them agree.
   restarts: 10
   # From this many scans, the template's passes over the cohort are shared among many jobs.
   parallel_from_scans: 10000

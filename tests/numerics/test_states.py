@@ -231,8 +231,18 @@ def test_the_template_recovers_planted_sources_in_order_and_sign():
     quality = fitted["quality"]
     assert quality["explained_variance"] == pytest.approx(strength**2 / 30, rel=0.15)
     assert quality["lowest_agreement"].min() > 0.99
-    starts = map(np.random.default_rng, range(3))
-    assert restarted_infomax(fitted["states"], starts, 1e-6)[1].shape == (2, 4)
+    starts = map(np.random.default_rng, range(30))
+    assert restarted_infomax(fitted["states"], starts, 1e-6, round_size=3)[1].shape == (2, 4)
+
+
+def test_the_template_does_not_turn_on_the_seed_where_restarts_disagree():
+    rng = np.random.default_rng(1)
+    # So few edges leave Infomax several optima.
+    sources = rng.standard_t(8, (8, 120))
+    scans = [(rng.standard_normal((80, 8)) @ sources).astype("f4") for _ in range(5)]
+    fits = [fit_template(start_search(120, 8, n), lambda: scans, 10, n) for n in range(5)]
+    assert fits[0]["quality"]["lowest_agreement"].min() < 0.9
+    assert all(paired_r(fit["states"], fits[0]["states"]).min() > 0.999 for fit in fits)
 
 
 @given(seeds, st.integers(2, 6))

@@ -12,7 +12,7 @@ from dynconn.errors import InputError
 from dynconn.methods.states.courses import centred_windows
 from dynconn.methods.states.passes import PASSES
 from dynconn.methods.states.principal import Search, Stream
-from dynconn.methods.states.settings import StatesSettings
+from dynconn.methods.states.settings import MOST_ROUNDS, StatesSettings
 from dynconn.methods.states.stored import MODEL_FIELDS, read_template
 from dynconn.numerics.ica.infomax import restarted_infomax
 from dynconn.numerics.seeding import random_stream
@@ -59,8 +59,8 @@ def fit_template(search: Search, stream: Stream, restarts: int, seed: int) -> Mo
     """
     directions, shares = search.finish(stream)
     white = directions * np.sqrt(directions.shape[1])
-    starts = (random_stream(seed, "infomax", run) for run in range(restarts))
-    unmixing, agreement = restarted_infomax(white, starts, TOLERANCE)
+    starts = (random_stream(seed, "infomax", run) for run in range(MOST_ROUNDS * restarts))
+    unmixing, agreement = restarted_infomax(white, starts, TOLERANCE, round_size=restarts)
     states, explained = unmixing @ white, shares @ np.linalg.inv(unmixing) ** 2
     order = np.argsort(-explained)
     states *= np.where((states**3).mean(axis=1) < 0, -1, 1)[:, None]

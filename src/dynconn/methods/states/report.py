@@ -15,7 +15,7 @@ from dynconn.core.blocks import (
 )
 from dynconn.core.formatting import count, in_sentence, listed, number, percent
 from dynconn.core.study import Study
-from dynconn.methods.states.settings import StatesSettings
+from dynconn.methods.states.settings import MOST_ROUNDS, StatesSettings
 
 # Above this, even pure noise gives back the template.
 NO_STATES_OF_THEIR_OWN = 0.99
@@ -93,8 +93,9 @@ def methods_text(study: Study) -> Iterator[str]:
         f"{template} was taken from an earlier analysis."
         if is_given
         else f"{template} was fitted to all scans by principal components and Infomax independent "
-        f"component analysis {cite('ablin2018')}, keeping the most central of {states.restarts} "
-        "restarts."
+        f"component analysis {cite('ablin2018')}. It was restarted in rounds of {states.restarts} "
+        "until a clear majority of runs agreed on the solution, or else the likeliest of "
+        f"{MOST_ROUNDS * states.restarts} runs was kept."
     )
     yield (
         "Each scan's own states came from independent component analysis constrained by the "

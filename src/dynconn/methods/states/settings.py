@@ -7,6 +7,9 @@ from pydantic import Field, PositiveFloat, model_validator
 from dynconn.core.settings.section import FileText
 from dynconn.core.settings.windows import WindowSettings
 
+#: The template gets at most so many rounds of `restarts`.
+MOST_ROUNDS = 10
+
 
 class StatesSettings(WindowSettings):
     count: int = Field(15, ge=2, le=100)
@@ -16,7 +19,7 @@ class StatesSettings(WindowSettings):
     template: FileText | None = None
     """An earlier run's `template.npy`, to apply in place of fitting one."""
     restarts: int = Field(10, ge=2)
-    """Infomax runs, of which the most central is kept."""
+    """Infomax runs. As many are added, up to ten times in all, until most of them agree."""
     parallel_from_scans: int = Field(10_000, ge=1)
     """From this many scans, the template's passes over the cohort are shared among many jobs."""
     epsilon: PositiveFloat | None = None

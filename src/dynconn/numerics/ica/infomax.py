@@ -7,6 +7,7 @@ pass over the data for each step, in the data's own precision, which images need
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from scipy.linalg import polar
@@ -24,6 +25,10 @@ LEAST_CURVATURE = 0.01
 WARM_UP_STEPS, SCALING_STEPS = 12, 4
 #: So many values stay in the processor's cache while they are worked on.
 VALUES_AT_ONCE = 2**16
+#: Two runs found the same solution if every source correlates so well with its match.
+SAME_SOLUTION = 0.99
+#: The runs that found one solution must outnumber all others by this share of a round.
+CLEAR_LEAD = 0.6
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class _Estimate:
     gradient: Floats
     curvature: Floats
 
+    @property
+    def unit_rows(self) -> Floats:
+        return self.unmixing / np.linalg.norm(self.unmixing, axis=1, keepdims=True)
+
 
 def infomax(
     white: Floats, rng: np.random.Generator, tolerance: float, is_sparse: bool = False
@@ -43,6 +52,10 @@ def infomax(
 
     ``is_sparse`` says that each source is near zero in most samples, as a network's map is.
     """
+    return _fit(white, rng, tolerance, is_sparse).unit_rows
+
+
+def _fit(white: Floats, rng: np.random.Generator, tolerance: float, is_sparse: bool) -> _Estimate:
     blocks = np.array_split(white, min(white.size // VALUES_AT_ONCE + 1, white.shape[1]), axis=1)
     blocks = [np.ascontiguousarray(block) for block in blocks]
     start = np.linalg.qr(rng.standard_normal((len(white), len(white))))[0]
@@ -61,21 +74,37 @@ def infomax(
         if np.vdot(step, change := better.gradient - current.gradient) > 0:
             history.append((step, change))
         current = better
-    return current.unmixing / np.linalg.norm(current.unmixing, axis=1, keepdims=True)
+    return current
 
 
 def restarted_infomax(
-    white: Floats, starts: Iterable[np.random.Generator], tolerance: float, is_sparse: bool = False
+    white: Floats,
+    starts: Iterable[np.random.Generator],
+    tolerance: float,
+    is_sparse: bool = False,
+    round_size: int | None = None,
 ) -> tuple[Floats, Floats]:
     """The unmixing that agrees best with those from the other starts, and that agreement.
 
     The agreement is other starts × sources: each source's |r| with its match there.
+
+    With ``round_size``, the starts are used so many at a time, until most runs clearly agree. If
+    they never do, chance would decide which is the most central, so the likeliest is kept.
     """
-    runs = [infomax(white, rng, tolerance, is_sparse) for rng in starts]
-    # The signals are white, so sources correlate as their unit-length unmixing rows do.
-    agreement = np.array([[best_pairs(run @ other.T)[1] for other in runs] for run in runs])
-    central = int(np.argmax(agreement.mean(axis=(1, 2))))
-    return runs[central], np.delete(agreement[central], central, axis=0)
+    fits: list[_Estimate] = []
+    starts = iter(starts)
+    while more := list(islice(starts, round_size)):
+        fits += [_fit(white, rng, tolerance, is_sparse) for rng in more]
+        runs = [fit.unit_rows for fit in fits]
+        # The signals are white, so sources correlate as their unit-length unmixing rows do.
+        agreement = np.array([[best_pairs(run @ other.T)[1] for other in runs] for run in runs])
+        kept = int(np.argmax(agreement.mean(axis=(1, 2))))
+        same = np.count_nonzero(agreement[kept].min(axis=1) > SAME_SOLUTION)
+        if round_size is None or 2 * same - len(runs) >= CLEAR_LEAD * round_size:
+            break
+    else:
+        kept = int(np.argmin([fit.loss for fit in fits]))
+    return runs[kept], np.delete(agreement[kept], kept, axis=0)
 
 
 def best_pairs(correlations: Floats) -> tuple[Ints, Floats]:
