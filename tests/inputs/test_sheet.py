@@ -220,6 +220,23 @@ def test_bids_files_in_a_sheet_keep_their_subject_tr_and_outliers(write, find):
     ]
 
 
+def test_file_names_alone_do_not_make_one_person_of_two_sites_subjects(write, find, problems_of):
+    def sheet(heading, first, second):
+        rows = f"a/sub-01_run-1.tsv,{first}\nb/sub-01_run-1.tsv,{second}\n"
+        return write("scans.csv", f"path,{heading}\n{rows}")
+
+    def people(*cells):
+        return len({scan.subject for scan in find(sheet(*cells), tr=2)})
+
+    write("a/sub-01_run-1.tsv"), write("b/sub-01_run-1.tsv")
+    (problem,) = problems_of(sheet("site", "Oslo", "Bergen"), tr=2)
+    assert "sub-01" in problem and "column `subject`" in problem
+    assert people("site", "Oslo", "oslo") == people("site", "Oslo", "n/a") == 1
+    assert people("site,session", "Oslo,1", "Bergen,2") == 1
+    assert people("site,subject", "Oslo,x", "Bergen,x") == 1
+    assert people("site,subject", "Oslo,x", "Bergen,y") == 2
+
+
 @pytest.mark.parametrize("cell", ["", "n/a", "NA", "-999"])
 def test_a_missing_tr_comes_from_the_sidecar_before_the_setting(cell, write, find):
     write("a.tsv")

@@ -61,6 +61,10 @@ NAMED_FORMS = {
     "nameless column of n/a": lambda t: plain(beside(t, "", None, 2), na_rep="n/a"),
     "minus sign": lambda t: plain(t).replace("-", "−"),
     "comment header": lambda t: "# " + plain(t),
+    "codes under the names": lambda t: plain(t).replace("\n", "\n2001,2002,2101,7,8,9\n", 1),
+    "codes under the names, and an index": lambda t: plain(t, index=True).replace(
+        "\n", "\n,1,2,3,4,5,6\n", 1
+    ),
     "no last line break": lambda t: plain(t).rstrip(),
     "regions in rows": lambda t: plain(t.T, index=True),
     "regions in rows, no header": lambda t: plain(t.T, index=True, header=False),

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from dynconn.cohort.inputs.files import split_name
+from dynconn.cohort.inputs.participants import session_of
 from dynconn.cohort.inputs.records import Columns, Record
-from dynconn.cohort.inputs.values import ERROR_VALUE, is_missing
+from dynconn.cohort.inputs.values import ERROR_VALUE, category_key, is_missing
 
 #: File names of GIFT and CONN. They number people within one analysis, and so within one folder.
 NUMBERED_BY_TOOL = (
@@ -43,8 +45,11 @@ def name_subjects(records: list[Record], columns: Columns) -> None:
     """By the subject column or, without one, by what the files' names say."""
     cells = [columns.cell(record.entries[0], "subject") or "" for record in records]
     _group_by_file_names(records, sets_subject=not any(cells))
+    if not any(cells):
+        columns.problems += _shared_between_sites(records, columns)
+        return
     counts = Counter(cell.lower() for cell in cells)
-    for record, cell in zip(records, cells, strict=True) if any(cells) else ():
+    for record, cell in zip(records, cells, strict=True):
         # One NA may be a person's initials. Several would make one person of all who lack a name.
         is_mark = is_missing(cell) and cell.lower() != "n/a" and counts[cell.lower()] > 1
         if not cell or is_mark or cell.upper() == "#N/A" or ERROR_VALUE.fullmatch(cell):
@@ -53,6 +58,22 @@ def name_subjects(records: list[Record], columns: Columns) -> None:
             )
         elif cell.lower() != "n/a":
             record.subject = unicodedata.normalize("NFC", cell)
+
+
+def _shared_between_sites(records: list[Record], columns: Columns) -> Iterator[str]:
+    """Each site may have its own sub-01, whom file names alone would make one person."""
+    first: dict[tuple[str, str | None], tuple[str, Record]] = {}
+    for record in records:
+        if is_missing(site := columns.cell(record.entries[0], "site") or ""):
+            continue
+        visit = record.subject, session_of(record, columns)
+        earlier_site, earlier = first.setdefault(visit, (site, record))
+        if category_key(site) != category_key(earlier_site):
+            yield (
+                f"{record.where} is at the site {site!r} and {earlier.where} at {earlier_site!r}, "
+                f"but both files are named for {record.subject}. Add a column `subject` to say "
+                "whether they are one person or two."
+            )
 
 
 def _group_by_file_names(records: list[Record], *, sets_subject: bool) -> None:

@@ -25,6 +25,7 @@ def split_margins(grid: Grid) -> Grid:
         # A delimiter at the end of each line, or a spreadsheet's margin, leaves an empty column.
         is_named = np.not_equal(grid.column_labels, "")
         grid = grid.with_columns(is_named | ~np.isnan(values).all(axis=0))
+        values = grid.values
     if grid.column_labels is None and np.isnan(values[0]).any():
         # Empty columns are a spreadsheet's margin if an index follows, or a header skips them.
         is_filled = ~np.isnan(values).all(axis=0)
@@ -32,8 +33,10 @@ def split_margins(grid: Grid) -> Grid:
         if _is_index(values[:, first], values[:, first + 1 :]):
             grid = replace(grid, values=values[:, first:])
         values = values[:, is_filled]
-    if grid.column_labels is None and _is_numeric_header(values):
-        grid = Grid(values[1:], _as_labels(values[0]), grid.row_labels and grid.row_labels[1:])
+    if _is_numeric_header(values):
+        # Under a row of names, it is a second header with the regions' codes.
+        names = grid.column_labels or _as_labels(values[0])
+        grid = Grid(values[1:], names, grid.row_labels and grid.row_labels[1:])
     return without_counter_columns(grid)
 
 
