@@ -103,6 +103,26 @@ def test_methods_and_results_count_the_same_families(networks_study):
     )
 
 
+def test_edges_that_pass_rest_on_the_subjects_who_visit_their_state():
+    rng = np.random.default_rng(0)
+    scans = pd.DataFrame({"scan": [f"s{n:02}" for n in range(40)], "group": ["a", "b"] * 20})
+    series = {scan: rng.normal(size=(120, 8)) for scan in scans["scan"]}
+    # Only 24 people visit the second state, in which the groups differ.
+    for number, values in enumerate(list(series.values())[:24]):
+        values[:60, : 5 + number % 2] += 3 * rng.normal(size=(60, 1))
+    study = dynconn.analyse(
+        series,
+        scans.assign(tr=2.0),
+        analyses=["discrete"],
+        control="a",
+        states={"discrete_count": 2},
+        statistics={"permutations": 50, "surrogate_draws": 1, "finding_draws": 1},
+    )
+    passing = study.table("statistics/discrete_cells").query("q < 0.05")
+    assert set(passing["n"]) == {24}
+    assert f"edge by edge ({len(passing)} of 56 tests; 24 subjects)" in list(texts(study))[1]
+
+
 def test_results_repeat_a_doubt_about_a_findings_own_state(networks_study, with_tables):
     stability = networks_study.table("hmm/stability").assign(half_agreement=[0.2, 0.9])
     study = with_tables(networks_study, **{"hmm/stability": stability})

@@ -84,7 +84,8 @@ class Findings:
             if method.cells and self.study.has(f"statistics/{method.cells}"):
                 cells = self.study.metadata(f"statistics/{method.cells}")["counts"]
                 counts.append(pd.DataFrame(cells).assign(family=method.cells, role="exploratory"))
-        table = pd.concat(counts)[counts[0].columns].astype(dict.fromkeys(passed, "Int64"))
+        table = pd.concat(counts).reindex(columns=[*counts[0].columns, "subjects"])
+        table = table.astype(dict.fromkeys(passed, "Int64"))
         places = pd.Index(list(self.names.contrasts)).get_indexer(table["contrast"])
         return table.iloc[places.argsort(kind="stable")].query("tests > 0")
 

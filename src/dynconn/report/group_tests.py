@@ -69,7 +69,8 @@ def tests_table(title: str, findings: Findings, tests: pd.DataFrame, *more: str)
 
 def counts_table(counts: pd.DataFrame) -> Table:
     headings = {key: f"{name} < {SIGNIFICANT}" for key, name in CORRECTIONS.items()}
-    return Table("Tests in each family, and how many pass", None, counts.rename(columns=headings))
+    rows = counts.drop(columns="subjects").rename(columns=headings)
+    return Table("Tests in each family, and how many pass", None, rows)
 
 
 def _tests(findings: Findings) -> Iterator[Block]:

@@ -183,7 +183,10 @@ class Sentences:
         passing = []
         for row in counts[counts["q"] > 0].itertuples():
             passed = tests[(tests["family"] == row.family) & (tests["q"] < SIGNIFICANT)]
-            # Tests of single edges are not in this table. Their figures give each map's subjects.
+            if isinstance(row.subjects, dict):
+                # Tests of single edges are not in this table.
+                sizes = {name: pd.Series(own, dtype=float) for name, own in row.subjects.items()}
+                passed = pd.DataFrame(sizes, columns=tests.columns)
             sample = f"; {self.contrast.sample(passed)}" if len(passed) else ""
             name = in_sentence(self.findings.names.family(row.family))
             passing.append(f"{name} ({number(row.q)} of {count(row.tests, 'test')}{sample})")

@@ -241,13 +241,22 @@ def cell_tables(
 
 
 def count_cells(results: dict[str, EdgeTests]) -> list[dict[str, object]]:
-    """For each contrast, the number of tests and of those that survive each correction."""
+    """For each contrast, the number of tests and of those that survive each correction.
+
+    ``subjects`` has the sample sizes that occur among the tests with a significant q.
+    """
     corrections = ("q", "q_plain", "p_familywise")
     return [
         {"contrast": contrast, "tests": int(np.isfinite(found.cells["p"]).sum())}
         | {name: _count_significant(found.cells[name]) for name in corrections}
+        | {"subjects": {name: _sizes_of_significant(found, name) for name in ("n", "n_paired")}}
         for contrast, found in results.items()
     ]
+
+
+def _sizes_of_significant(found: EdgeTests, name: str) -> list[int]:
+    sizes = found.cells[name][found.cells["q"] < SIGNIFICANT]
+    return [int(size) for size in np.unique(sizes[np.isfinite(sizes)])]
 
 
 def _count_significant(p: Floats) -> int | None:
