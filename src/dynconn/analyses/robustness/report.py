@@ -113,8 +113,8 @@ def _fate(study: Study, findings: pd.DataFrame) -> str:
     """One sentence for all the findings that fared alike."""
     row, parts = findings.iloc[0], []
     if row["changed"]:
-        settings = count(row["changed"], "setting")
-        parts.append(f"stayed significant under {row['significant']} of {settings} that bear on it")
+        settings = count(row["changed"], "setting that bears", "settings that bear")
+        parts.append(f"stayed significant under {row['significant']} of {settings} on it")
     if row["reversed"]:
         clearly = f" (significantly under {row['reversed_significant']})"
         parts.append(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 
 from dynconn.core.study import Study
 from dynconn.figures.groups import Groups
@@ -83,7 +84,9 @@ def _draw_scores(ax: Axes, study: Study, shown: list[str], groups: Groups) -> pd
     points = points[points["scan"].isin(shown)]
     rows = np.array([shown.index(scan) for scan in points["scan"]])
     minutes = points["frame"] * tr[points["scan"]].to_numpy() / 60
-    ax.vlines(minutes, rows - 0.5, rows + 0.5, color="black", lw=1)
+    # The peaks are dark red, on which black needs an outline.
+    outline = [withStroke(linewidth=2.5, foreground="white")]
+    ax.vlines(minutes, rows - 0.5, rows + 0.5, color="black", lw=1, path_effects=outline)
     ax.set(xlabel="Time (minutes)", facecolor=PALE, yticks=[])
     if len(shown) <= MAX_NAMED_SCANS:
         name_rows(ax, [shorten(scan, 20) for scan in shown])
