@@ -62,13 +62,15 @@ slurmd
 timeout 30 bash -c 'until sinfo --noheader | grep -q idle; do sleep 1; done'
 
 dynconn=$folder/venv/bin/dynconn
-settings=(--config "simulation={scans_per_group: 6}" "analyses=[states, cofluctuation]"
+settings=(--config "simulation={scans_per_group: 10}" "analyses=[states, cofluctuation]"
     "plugins=[$repository/examples/cofluctuation]")
 (cd "$folder/local" && "$dynconn" run --cores 2 "${settings[@]}" 2> run.log)
 (cd "$folder/cluster" && "$dynconn" run --workflow-profile slurm "${settings[@]}" \
     --slurm-init-seconds-before-status-checks 5)
 
 cd "$folder/local/results"
+# A refused contrast would leave only empty tables of tests to compare.
+grep -q '^patient-control' statistics/tests.tsv
 tables=$(find . -name '*.tsv' -o -name '*.tsv.gz')
 for table in $tables; do
     zcmp "$table" "$folder/cluster/results/$table"
